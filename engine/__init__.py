@@ -1,0 +1,94 @@
+"""Tabular reinforcement learning in mazes, beside the exact answer.
+
+>>> import engine
+>>> run = engine.train(engine.generate(15, 15, braid=0.3), algo="sarsa")
+>>> run.q.shape
+(225, 4)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from engine.api import make_task, solve, start, train
+from engine.errors import LearnerError, QmazeError, SettingError
+from engine.generation import generate
+from engine.learners.base import Learner
+from engine.maze import ACTIONS, Maze
+from engine.mdp import MDP, Event, Route
+from engine.policies import best_of, epsilon_greedy, uniform
+from engine.run import Run, Step
+from engine.settings import Settings
+from engine.solvers import (
+    Solution,
+    closed_form,
+    evaluate,
+    optimum,
+    policy_iteration,
+    solve_reward_process,
+    value_iteration,
+)
+from engine.table import Table
+from engine.task import Task
+from engine.world import World
+
+if TYPE_CHECKING:
+    from engine.diagnosis import diagnose
+    from engine.experiments import sweep
+    from engine.loading import load_world
+    from engine.metrics import assess
+    from engine.storage import load, save
+
+__all__ = [
+    "ACTIONS",
+    "MDP",
+    "Event",
+    "Learner",
+    "LearnerError",
+    "Maze",
+    "QmazeError",
+    "Route",
+    "Run",
+    "SettingError",
+    "Settings",
+    "Solution",
+    "Step",
+    "Table",
+    "Task",
+    "World",
+    "assess",
+    "best_of",
+    "closed_form",
+    "diagnose",
+    "epsilon_greedy",
+    "evaluate",
+    "generate",
+    "load",
+    "load_world",
+    "make_task",
+    "optimum",
+    "policy_iteration",
+    "save",
+    "solve",
+    "solve_reward_process",
+    "start",
+    "sweep",
+    "train",
+    "uniform",
+    "value_iteration",
+]
+
+# Imported on first use, so that a short script does not wait for zipfile, tomllib and the rest.
+_LATER = {
+    "assess": "metrics",
+    "diagnose": "diagnosis",
+    "load": "storage",
+    "load_world": "loading",
+    "save": "storage",
+    "sweep": "experiments",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")
+    return getattr(import_module(f"engine.{_LATER[name]}"), name)

@@ -1,0 +1,38 @@
+"""What the engine raises. Each message is fit to show a person as it stands."""
+
+import traceback
+
+
+class QmazeError(ValueError):
+    """Bad input. The message names the cause and, where it can, what would work."""
+
+
+class SettingError(QmazeError):
+    """A bad value for one setting, kept apart so that a form or a file can point at it."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(name, problem)
+        self.name = name
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"--{self.name.replace('_', '-')}: {self.problem}"
+
+
+class LearnerError(QmazeError):
+    """A learner's own code raised."""
+
+    @classmethod
+    def blame(cls, error: BaseException) -> "LearnerError":
+        """Point at the deepest line that is in the learner's own file."""
+        frames = [
+            (frame.f_code.co_filename, line, frame.f_globals.get("__name__", ""))
+            for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
+        theirs = [frame for frame in frames if frame[2].partition(".")[0] != "engine"]
+        theirs = [frame for frame in theirs if frame[0] == theirs[0][0]]
+        what = f"{type(error).__name__}: {error}"
+        if not theirs:
+            return cls(what)
+        file, line, _ = theirs[-1]
+        return cls(f"{file}:{line}: {what}\n    {traceback.FrameSummary(file, line, '').line}")

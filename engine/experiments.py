@@ -1,0 +1,195 @@
+"""Sweeps: every combination of some settings, over many seeds, with confidence intervals."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Executor, Future
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from engine import learners, trial
+from engine.api import Place, as_world, make_task
+from engine.errors import QmazeError, SettingError
+from engine.settings import SETTINGS, Options, Value, find
+from engine.statistics import Estimate, RunningCurve, mean_of, share_of
+from engine.task import Task
+
+MOST_RUNS = 1_000_000
+MOST_COMBINATIONS = 2_000
+COLUMNS = (*SETTINGS, *trial.FIGURES, "error")
+MEASURES = (
+    *("solved", "episodes_to_solve", "mean_reward", "greedy_value", "optimal_value"),
+    *("greedy_length", "success_rate", "falls", "steps"),
+)
+
+
+class Combination:
+    """One value for each swept setting, and the runs made with them."""
+
+    def __init__(self, varied: Options, options: Options, task: Task) -> None:
+        self.varied = varied
+        self.options = options
+        self.settings = task.settings
+        self.auto = task.auto
+        self.curves: dict[str, RunningCurve] = {}
+        # A run differs from the others in few of its fields, so only those are kept.
+        self._first: dict[str, Any] = {**dict.fromkeys(COLUMNS), **task.settings.options()}
+        self._own = ("seed", *sorted(task.auto), *trial.FIGURES, "error")
+        self._rows: list[tuple[Any, ...]] = []
+
+    def add(self, seed: int, result: trial.Trial) -> None:
+        record = {**result.record, "seed": seed}
+        shared = ((record.get(name), self._first[name]) for name in self._own)
+        self._rows.append(tuple(first if own == first else own for own, first in shared))
+        for name, curve in result.curves.items():
+            self.curves.setdefault(name, RunningCurve(len(curve))).add(curve)
+
+    @property
+    def runs(self) -> Iterator[dict[str, Any]]:
+        return ({**self._first, **dict(zip(self._own, row, strict=True))} for row in self._rows)
+
+    @property
+    def count(self) -> int:
+        return len(self._rows)
+
+    @property
+    def errors(self) -> int:
+        return sum(run["error"] is not None for run in self.runs)
+
+    @property
+    def unsolved(self) -> int:
+        return sum(run["solved"] is False for run in self.runs)
+
+    def estimate(self, measure: str) -> Estimate:
+        """Over the runs that finished. One that never solved counts as needing every episode."""
+        finished = (run for run in self.runs if run["error"] is None)
+        values = np.fromiter(
+            (run["episodes"] if run[measure] is None else run[measure] for run in finished), float
+        )
+        return share_of(values) if measure == "solved" else mean_of(values)
+
+
+class Sweep:
+    """Making one checks every combination. `run` does the work; what is done is kept at once."""
+
+    def __init__(
+        self, axes: Mapping[str, Iterable[Any]], world: Place, seeds: int, options: Options
+    ) -> None:
+        self.world, self.seeds = as_world(world), seeds
+        self.axes = {find(name).name: _values(name, values) for name, values in axes.items()}
+        options = {find(name).name: value for name, value in options.items() if value is not None}
+        if clash := [name for name in self.axes if name in options]:
+            raise SettingError(clash[0], "is both swept and fixed. Keep one.")
+        size = math.prod(map(len, self.axes.values()))
+        if seeds < 1 or size > MOST_COMBINATIONS or size * seeds > MOST_RUNS:
+            raise QmazeError(
+                f"{size:,} combinations of {seeds:,} seeds cannot be run. The limits are "
+                f"{MOST_COMBINATIONS:,} combinations, and from 1 to {MOST_RUNS:,} runs."
+            )
+        self.combinations = [
+            self._checked(dict(zip(self.axes, values, strict=True)), options)
+            for values in product(*self.axes.values())
+        ]
+
+    def _checked(self, varied: Options, fixed: Options) -> Combination:
+        options = {**fixed, **varied}
+        algo = options.get("algo")
+        task = make_task(self.world, **{**options, "algo": algo and learners.name_of(algo)})
+        learners.load(algo or task.settings.algo)
+        SETTINGS["seed"].parse(task.settings.seed + self.seeds - 1)
+        resolved = task.settings.options()
+        return Combination({name: resolved[name] for name in varied}, options, task)
+
+    @property
+    def total(self) -> int:
+        return len(self.combinations) * self.seeds
+
+    @property
+    def done(self) -> int:
+        return sum(each.count for each in self.combinations)
+
+    @property
+    def runs(self) -> list[dict[str, Any]]:
+        """A flat record for each run."""
+        return [run for each in self.combinations for run in each.runs]
+
+    @property
+    def summary(self) -> list[dict[str, Any]]:
+        """For each combination: its settings, and each measure's mean and 95% interval."""
+        return [
+            {
+                **each.varied,
+                "settings": {
+                    name: value
+                    for name, value in each.settings.options().items()
+                    if name in each.varied or name not in {*each.auto, "seed"}
+                },
+                "runs": each.count,
+                "failures": each.unsolved,
+                "errors": each.errors,
+                **{measure: each.estimate(measure)._asdict() for measure in MEASURES},
+            }
+            for each in self.combinations
+        ]
+
+    def run(
+        self,
+        executor: Executor | None = None,
+        *,
+        ahead: int = 256,
+        on_result: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Results are taken in order, so they don't depend on who worked them out, or when."""
+        waiting: deque[tuple[Combination, int, Future[trial.Trial]]] = deque()
+
+        def collect() -> None:
+            combination, seed, future = waiting[0]
+            error = future.exception()
+            waiting.popleft()
+            combination.add(seed, trial.failure(error) if error else future.result())
+            on_result()
+
+        try:
+            # Seed by seed, so that a sweep that is cut short has some of every combination.
+            for offset, each in product(range(self.seeds), self.combinations):
+                seed = each.settings.seed + offset
+                job = self.world, {**each.options, "seed": seed}
+                if executor is None:
+                    each.add(seed, trial.attempt(*job))
+                    on_result()
+                    continue
+                waiting.append((each, seed, executor.submit(trial.attempt, *job)))
+                if len(waiting) >= ahead:
+                    collect()
+            while waiting:
+                collect()
+        finally:
+            for each, seed, future in waiting:
+                if not future.cancel() and future.done() and not future.exception():
+                    each.add(seed, future.result())
+
+
+def sweep(
+    axes: Mapping[str, Iterable[Any]],
+    world: Place = None,
+    *,
+    seeds: int = 10,
+    executor: Executor | None = None,
+    **settings: Any,
+) -> Sweep:
+    """Train every combination of `axes` on `seeds` seeds, here or on any executor."""
+    experiment = Sweep(axes, world, seeds, settings)
+    experiment.run(executor)
+    return experiment
+
+
+def _values(name: str, values: Iterable[Any]) -> list[Value]:
+    setting = find(name)
+    if setting.name == "seed":
+        raise SettingError("seed", "is not swept by name. Use --seeds N, and --seed for the first.")
+    if isinstance(values, str) or not (listed := list(values)):
+        raise SettingError(setting.name, "needs a list of one or more values to sweep.")
+    parsed = listed if setting.name == "algo" else [setting.parse(value) for value in listed]
+    return list(dict.fromkeys(parsed))

@@ -1,0 +1,46 @@
+"""What every learner has in common."""
+
+from engine.native import attributes, mypyc_attr
+from engine.settings import Settings
+from engine.streams import PLANNING, Stream
+from engine.table import Table
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Learner:
+    """Subclass this and define `learn`.
+
+    A learner sees only its own experience: never the maze, the model or the exact answer.
+    The run chooses the actions, ε-greedily from `table`, and keeps α, γ and ε up to date.
+    """
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        self.table = table
+        self.alpha: float = settings.alpha
+        self.gamma: float = settings.gamma
+        self.epsilon: float = settings.epsilon
+        self.lambda_: float = settings.lambda_
+        self.planning: int = settings.planning
+        self.random = Stream(settings.seed, PLANNING)
+
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+    ) -> None:
+        """Learn from one step. If it `terminated` the episode, nothing comes next."""
+        raise NotImplementedError(f"{type(self).__name__} must define learn()")
+
+    def end_episode(self) -> None:
+        """Called after an episode's last step, whether it terminated or was cut off."""
+
+    def needs_next_action(self) -> bool:
+        """Whether the next action is chosen before the update. If not, `learn` is given −1."""
+        return True
+
+    def tables(self) -> list[Table]:
+        return [each for each in attributes(self).values() if isinstance(each, Table)]

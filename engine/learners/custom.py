@@ -1,0 +1,40 @@
+"""Loading a student's own learner from FILE.py:Class."""
+
+import sys
+import types
+from pathlib import Path
+
+from engine.errors import LearnerError, SettingError
+from engine.learners.base import Learner
+
+
+def load_class(spec: str) -> type[Learner]:
+    """Run the file and return the class. Only something that the user typed may get here."""
+    file, _, name = spec.rpartition(":")
+    try:
+        code = compile(Path(file).read_bytes(), file, "exec")
+    except OSError as error:
+        raise SettingError("algo", f"cannot read {file!r}: {error.strerror}.") from None
+    except SyntaxError as error:
+        line = (error.text or "").strip()
+        raise LearnerError(f"{file}:{error.lineno}: SyntaxError: {error.msg}\n    {line}") from None
+    except ValueError:
+        raise SettingError("algo", f"{file!r} is not Python source.") from None
+
+    module = types.ModuleType(f"qmaze_learner_{Path(file).stem}")
+    module.__file__ = file
+    sys.modules[module.__name__] = module
+    try:
+        exec(code, vars(module))
+    except (Exception, SystemExit) as error:
+        raise LearnerError.blame(error) from error
+
+    learners = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Learner) and value is not Learner
+    }
+    if name not in learners:
+        hint = f"It has {', '.join(learners)}." if learners else f"Write class {name}(Learner)."
+        raise SettingError("algo", f"{file!r} has no subclass of engine.Learner {name!r}. {hint}")
+    return learners[name]

@@ -1,0 +1,42 @@
+"""Double Q-learning. Sutton & Barto §6.7."""
+
+from engine.learners.base import Learner
+from engine.native import mypyc_attr
+from engine.settings import Settings
+from engine.table import Table
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class DoubleQ(Learner):
+    """The max of noisy estimates is too high, so one table picks and another judges."""
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        super().__init__(table, settings)
+        self.first = Table(table.array(), "Q₁")
+        self.second = Table(table.array(), "Q₂")
+
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+    ) -> None:
+        """The target is R + γ Q₂(S′, argmax Q₁(S′, ·)); a coin says which table is which."""
+        heads = self.random.below(2) == 0
+        picker = self.first if heads else self.second
+        judge = self.second if heads else self.first
+        future = 0.0
+        if not terminated:
+            best = picker.best_actions[next_state]
+            future = judge.q[next_state][best[self.random.below(len(best))]]
+        picker.update(state, action, reward + self.gamma * future, self.alpha)
+
+        # The agent acts on the mean of the two.
+        mean = (picker.q[state][action] + judge.q[state][action]) / 2
+        self.table.update(state, action, mean, 1.0)
+
+    def needs_next_action(self) -> bool:
+        return False

@@ -1,0 +1,47 @@
+"""Dyna-Q. Sutton & Barto §8.2."""
+
+from engine.learners.base import Learner
+from engine.native import mypyc_attr
+from engine.settings import Settings
+from engine.table import Table
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class DynaQ(Learner):
+    """Q-learning that remembers what each move did, and replays its memories between steps."""
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        super().__init__(table, settings)
+        self.model: dict[tuple[int, int], tuple[float, int, bool]] = {}
+        self.tried: list[tuple[int, int]] = []
+
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+    ) -> None:
+        """Learn from the step, remember it, plan."""
+        self.back_up(state, action, reward, next_state, terminated)
+
+        if (state, action) not in self.model:
+            self.tried.append((state, action))
+        self.model[state, action] = reward, next_state, terminated
+
+        for _ in range(self.planning):
+            state, action = self.tried[self.random.below(len(self.tried))]
+            reward, next_state, terminated = self.model[state, action]
+            self.back_up(state, action, reward, next_state, terminated)
+
+    def back_up(
+        self, state: int, action: int, reward: float, next_state: int, terminated: bool
+    ) -> None:
+        """Q-learning's target, R + γ max Q(S′, ·), for real and remembered steps alike."""
+        future = 0.0 if terminated else self.table.best_value[next_state]
+        self.table.update(state, action, reward + self.gamma * future, self.alpha)
+
+    def needs_next_action(self) -> bool:
+        return False

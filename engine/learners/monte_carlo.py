@@ -1,0 +1,44 @@
+"""On-policy first-visit Monte Carlo control. Sutton & Barto §5.4."""
+
+from engine.learners.base import Learner
+from engine.native import mypyc_attr
+from engine.settings import Settings
+from engine.table import Table
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class MonteCarlo(Learner):
+    """It waits for the episode to end, and averages the returns that really followed."""
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        super().__init__(table, settings)
+        self.episode: list[tuple[int, int, float, bool]] = []
+        self.seen: set[tuple[int, int]] = set()
+        self.samples: dict[tuple[int, int], int] = {}
+        self.rest = 0.0
+
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+    ) -> None:
+        """Only take notes."""
+        self.episode.append((state, action, reward, (state, action) not in self.seen))
+        self.seen.add((state, action))
+        # If the episode is cut off here, Q stands in for the part that was never played.
+        self.rest = 0.0 if terminated else self.table.q[next_state][next_action]
+
+    def end_episode(self) -> None:
+        """The target is the return, G = R + γ G′, and α = 1/n makes Q its running mean."""
+        return_ = self.rest
+        for state, action, reward, first_visit in reversed(self.episode):
+            return_ = reward + self.gamma * return_
+            if first_visit:
+                count = self.samples[state, action] = self.samples.get((state, action), 0) + 1
+                self.table.update(state, action, return_, 1 / count)
+        self.episode.clear()
+        self.seen.clear()

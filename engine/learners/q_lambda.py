@@ -1,0 +1,25 @@
+"""Watkins's Q(λ). Sutton & Barto §12.10."""
+
+from engine.learners.traces import TraceLearner
+from engine.native import mypyc_attr
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class QLambda(TraceLearner):
+    """Q-learning with traces, which last only as long as it keeps acting greedily."""
+
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+    ) -> None:
+        """The target is Q-learning's, R + γ max Q(S′, ·)."""
+        future = 0.0 if terminated else self.table.best_value[next_state]
+        stays_greedy = next_action in self.table.best_actions[next_state]
+        self.share(state, action, reward + self.gamma * future)
+        if not stays_greedy:
+            self.traces.clear()  # what follows says nothing about the greedy policy

@@ -1,0 +1,25 @@
+"""Q-learning. Sutton & Barto §6.5."""
+
+from engine.learners.base import Learner
+from engine.native import mypyc_attr
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class QLearning(Learner):
+    """Off-policy: it learns the value of acting best, whatever it really does next."""
+
+    def learn(
+        self,
+        state: int,
+        action: int,
+        reward: float,
+        next_state: int,
+        next_action: int,
+        terminated: bool,
+    ) -> None:
+        """The target is R + γ max Q(S′, ·): assume the best next move."""
+        future = 0.0 if terminated else self.table.best_value[next_state]
+        self.table.update(state, action, reward + self.gamma * future, self.alpha)
+
+    def needs_next_action(self) -> bool:
+        return False

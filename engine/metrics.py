@@ -1,0 +1,231 @@
+"""Holding a learner against the truth."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine import policies
+from engine.arrays import Flags, Floats, Ints
+from engine.learners import Algorithm
+from engine.mdp import MDP, Event, Route
+from engine.run import Run
+from engine.solvers import Solution, evaluate, optimum
+from engine.task import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """What a run has learned, copied at one moment, so that it can be studied at leisure."""
+
+    task: Task
+    algorithm: Algorithm
+    q: Floats
+    visits: Ints
+    episodes: int
+    steps: int
+    goals: int
+    epsilon: float
+    cut_off: float  # the share of recent episodes that ran into the step cap
+
+    @classmethod
+    def of(cls, run: Run) -> "Progress":
+        task, lengths = run.task, run.history.recent("steps")
+        cut_off = float((lengths >= task.settings.max_steps).mean()) if len(lengths) else 0.0
+        counts = run.episodes, run.steps, run.goals
+        return cls(task, run.algorithm, run.q, run.visits, *counts, run.learner.epsilon, cut_off)
+
+    @cached_property
+    def policy(self) -> Ints:
+        """The greedy action in each state; at a tie, the first."""
+        return np.asarray(self.q.argmax(axis=1))
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.q[np.arange(len(self.q)), self.policy]
+
+    @cached_property
+    def decided(self) -> Flags:
+        """States with one best action, and so with an arrow."""
+        alone: Flags = (self.q == self.values[:, None]) @ np.ones(self.q.shape[1], np.uint8) == 1
+        return alone
+
+    @cached_property
+    def visited(self) -> Flags:
+        seen: Flags = self.visits @ np.ones(self.q.shape[1], np.int64) > 0
+        return seen & self.task.mdp.live
+
+    @cached_property
+    def route(self) -> Route:
+        return self.task.mdp.route(self.policy)
+
+    @cached_property
+    def lit(self) -> Flags:
+        """The wave: states from which the learned arrows already lead to a goal."""
+        tried = self.visits[np.arange(len(self.q)), self.policy] > 0
+        knows = self.visited & (tried | self.decided)
+        return leads_to_goal(self.task.mdp, self.policy, self.values, knows)
+
+    @property
+    def reach(self) -> int:
+        """How many moves of the shortest route the wave has come, from the goal."""
+        mdp = self.task.mdp
+        return min(int(mdp.distance[self.lit].max(initial=0)), mdp.shortest or 0)
+
+
+def leads_to_goal(mdp: MDP, policy: Ints, values: Floats, among: Flags) -> Flags:
+    """Whether following `policy` reaches a goal, without leaving the states `among`."""
+    states = np.arange(mdp.states)
+    outcome = np.zeros(mdp.states, np.int64)
+    if mdp.noisy:
+        # Under noise, the best move may point at a wall. Then follow its best slip.
+        prob, heads = mdp.prob[states, policy], mdp.next_state[states, policy]
+        moves = (prob > 0) & (heads != states[:, None])
+        likely = moves & (prob >= 0.25)
+        worth = np.where(mdp.terminated[states, policy], -1e300, values[heads])
+        worth[mdp.event[states, policy] == Event.GOAL] = np.inf
+        usable = np.where(likely.any(axis=1, keepdims=True), likely, moves)
+        outcome = np.where(usable, worth, -np.inf).argmax(axis=1)
+    event = mdp.event[states, policy, outcome]
+    ahead = np.where(among & (event == Event.MOVE), mdp.next_state[states, policy, outcome], states)
+    for _ in range(mdp.states.bit_length()):
+        ahead = ahead[ahead]
+    arrives: Flags = (among & (event == Event.GOAL))[ahead]
+    return arrives
+
+
+def success_chance(mdp: MDP, policy: Ints, max_steps: int) -> float:
+    """The exact chance that `policy` reaches a goal within `max_steps`."""
+    states = np.arange(mdp.states)
+    prob, heads = mdp.prob[states, policy], mdp.next_state[states, policy]
+    scores = (prob * (mdp.event[states, policy] == Event.GOAL)).sum(axis=1)
+    onward = prob * mdp.onward[states, policy]
+
+    # No more than this can ever arrive in time, which saves following a lost agent for ever.
+    patience = 1 - 1 / (max_steps + 1)
+    hope = np.e * evaluate(mdp, policy, patience, np.repeat(scores[:, None], mdp.actions, axis=1))
+    here = np.flatnonzero(mdp.start)
+    mass, arrived = mdp.start[here], 0.0
+    for _ in range(max_steps):
+        if mass @ hope[here] < 1e-12:
+            break
+        arrived += float(mass @ scores[here])
+        flows = (mass[:, None] * onward[here]).ravel()
+        here, slots = np.unique(heads[here].ravel(), return_inverse=True)
+        mass = np.bincount(slots, flows).astype(float)
+        here, mass = here[mass > 1e-20], mass[mass > 1e-20]
+    return min(1.0, round(arrived, 10))
+
+
+class Truth:
+    """The exact answers for one task, each worked out when it is first needed."""
+
+    def __init__(self, task: Task) -> None:
+        self.mdp, self.gamma = task.mdp, task.settings.gamma
+        self.optimum: Solution = optimum(self.mdp, self.gamma)
+        self._exploring: dict[float, float] = {}
+        self._last: tuple[bytes, float] = b"", 0.0
+
+    @property
+    def by_value(self) -> bool:
+        """Whether one route says too little, so that verdicts go by exact value."""
+        return self.mdp.noisy or bool(np.count_nonzero(self.mdp.start) > 1)
+
+    @cached_property
+    def margin(self) -> float:
+        """10% of |V*|. Where costs and prizes nearly cancel, 2.5% of all that changes hands."""
+        turnover = (self.mdp.prob * np.abs(self.mdp.reward)).sum(axis=-1)
+        gross = self.mdp.at_start(evaluate(self.mdp, self.optimum.policy, self.gamma, turnover))
+        return 0.1 * max(abs(self.optimum.value), gross / 4)
+
+    @cached_property
+    def goal_chance(self) -> float:
+        """How likely the optimal policy is to end at a goal, given all the time it likes."""
+        scores = (self.mdp.prob * (self.mdp.event == Event.GOAL)).sum(axis=-1)
+        patience = 1 - 1e-3 / self.mdp.states
+        return self.mdp.at_start(evaluate(self.mdp, self.optimum.policy, patience, scores))
+
+    def value_of(self, policy: Ints) -> float:
+        """A policy's exact value at the start."""
+        last = self._last
+        if last[0] != policy.tobytes():
+            last = policy.tobytes(), self.mdp.at_start(evaluate(self.mdp, policy, self.gamma))
+            self._last = last
+        return last[1]
+
+    def solves(self, policy: Ints) -> bool:
+        """Its route reaches a goal; or, under noise, its value is near the optimum."""
+        if self.by_value:
+            return self.value_of(policy) >= self.optimum.value - self.margin
+        return self.mdp.route(policy).outcome == "goal"
+
+    def best_exploring(self, epsilon: float) -> float:
+        """The most that any ε-greedy policy is worth at the start: SARSA's fair yardstick."""
+        if epsilon not in self._exploring:
+            self._exploring = {epsilon: optimum(self.mdp, self.gamma, epsilon).value}
+        return self._exploring[epsilon]
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How a learner compares with Q* over some states."""
+
+    right: float  # the share of states in which it would act as the optimum does
+    error: float  # root mean square of Q − Q*
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """One moment of a run, beside the exact answer."""
+
+    progress: Progress
+    truth: Truth
+
+    @cached_property
+    def value(self) -> float:
+        """The exact value of the greedy policy, at the start."""
+        return self.truth.value_of(self.progress.policy)
+
+    @cached_property
+    def solved(self) -> bool:
+        return self.truth.solves(self.progress.policy)
+
+    @cached_property
+    def exploring_value(self) -> float:
+        """The exact value of the ε-greedy policy that it follows, with ε at its floor."""
+        mdp, floor = self.truth.mdp, self.floor
+        chances = policies.epsilon_greedy(policies.best_of(self.progress.q), floor)
+        return mdp.at_start(evaluate(mdp, chances, self.truth.gamma))
+
+    @property
+    def floor(self) -> float:
+        """The ε that the schedule settles at."""
+        settings = self.progress.task.settings
+        return settings.epsilon if settings.epsilon_decay == 1 else settings.epsilon_min
+
+    @cached_property
+    def right(self) -> Flags:
+        """States in which every greedy action is a best one."""
+        wrong = policies.best_of(self.progress.q) & ~self.truth.optimum.best
+        return np.asarray(~wrong.any(axis=1))
+
+    @cached_property
+    def on_route(self) -> Agreement:
+        """Along the greedy route, for the actions taken on it."""
+        states = np.array(self.progress.route.states[:-1])
+        return self._agreement(states, (states, self.progress.policy[states]))
+
+    @cached_property
+    def overall(self) -> Agreement:
+        """Over every state that can be reached, even those that it has long abandoned."""
+        states = np.flatnonzero(self.truth.mdp.reachable)
+        return self._agreement(states, (states,))
+
+    def _agreement(self, states: Ints, entries: tuple[Ints, ...]) -> Agreement:
+        errors = self.progress.q[entries] - self.truth.optimum.q[entries]
+        return Agreement(float(self.right[states].mean()), float(np.sqrt(np.mean(errors**2))))
+
+
+def assess(run: Run) -> Assessment:
+    """Hold a run, as it stands, against the exact answer."""
+    return Assessment(Progress.of(run), Truth(run.task))

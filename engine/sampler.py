@@ -1,0 +1,80 @@
+"""The MDP in the form that is quickest to take one step in."""
+
+from bisect import bisect_right
+
+import numpy as np
+
+from engine.mdp import MDP, Event
+from engine.streams import SIDES, Stream
+
+
+class Outcome:
+    """One way that an action can turn out. A roll of `limit` or more means `otherwise`."""
+
+    __slots__ = (
+        "event",
+        "index",
+        "limit",
+        "next_state",
+        "notable",
+        "otherwise",
+        "pair",
+        "reward",
+        "terminated",
+    )
+
+    def __init__(
+        self, pair: int, index: int, next_state: int, reward: float, event: int, limit: int
+    ) -> None:
+        self.pair = pair  # state · actions + action
+        self.index = index  # 0 is the intended outcome
+        self.next_state = next_state
+        self.reward = reward
+        self.event = event
+        self.terminated = event >= _TRAP
+        self.notable = event >= _CLIFF
+        self.limit = limit
+        self.otherwise: Outcome = self
+
+
+_CLIFF, _TRAP = int(Event.CLIFF), int(Event.TRAP)
+
+
+class Sampler:
+    """Builds a state's outcomes when it is first visited, so a huge maze starts at once."""
+
+    def __init__(self, mdp: MDP, anywhere: bool) -> None:
+        self.mdp = mdp
+        self.noisy: bool = mdp.noisy
+        self.outcomes: list[list[Outcome]] = [[]] * mdp.states
+        chances = mdp.reachable / mdp.reachable.sum() if anywhere else mdp.start
+        self._starts: list[int] = np.flatnonzero(chances).tolist()
+        self._limits: list[int] = (chances[chances > 0].cumsum() * SIDES).astype(int).tolist()[:-1]
+
+    def start(self, stream: Stream) -> int:
+        """A state to begin an episode in."""
+        return self._starts[bisect_right(self._limits, stream.below(SIDES)) if self._limits else 0]
+
+    def build(self, state: int) -> list[Outcome]:
+        """For each action, the head of a chain of its outcomes."""
+        mdp = self.mdp
+        chances: list[list[float]] = mdp.prob[state].tolist()
+        next_states: list[list[int]] = mdp.next_state[state].tolist()
+        rewards: list[list[float]] = mdp.reward[state].tolist()
+        events: list[list[int]] = mdp.event[state].tolist()
+        heads: list[Outcome] = []
+        for action in range(len(chances)):
+            pair, total = state * len(chances) + action, 0.0
+            chain: list[Outcome] = []
+            for k, chance in enumerate(chances[action]):
+                if chance > 0:
+                    total += chance
+                    there, reward = next_states[action][k], rewards[action][k]
+                    limit = int(total * SIDES)
+                    chain.append(Outcome(pair, k, there, reward, events[action][k], limit))
+            for k in range(1, len(chain)):
+                chain[k - 1].otherwise = chain[k]
+            chain[-1].limit = SIDES
+            heads.append(chain[0])
+        self.outcomes[state] = heads
+        return heads

@@ -1,0 +1,38 @@
+"""Random numbers. Each purpose has its own stream, so that one never disturbs another."""
+
+from typing import Final
+
+import numpy as np
+
+EXPLORATION: Final = 1
+WIND: Final = 2
+STARTS: Final = 3
+PLANNING: Final = 4
+
+# A roll is a whole number below SIDES, the largest size that Python does quick sums with.
+SIDES: Final = 1 << 30
+BLOCK: Final = 8192
+
+
+class Stream:
+    """Rolls, drawn a block at a time. Block n depends only on (seed, purpose, n)."""
+
+    def __init__(self, seed: int, purpose: int, position: int = 0) -> None:
+        self.seed = seed
+        self.purpose = purpose
+        self.position = position
+        self._number = -1
+        self._rolls: list[int] = []
+
+    def block(self, number: int) -> list[int]:
+        """BLOCK rolls and a spare, for the choice that follows a block's last step."""
+        if number != self._number:
+            bits = np.random.PCG64([self.seed, self.purpose, number]).random_raw(BLOCK + 1)
+            self._number, self._rolls = number, (bits >> np.uint64(34)).tolist()
+        return self._rolls
+
+    def below(self, count: int) -> int:
+        """The next roll, as one of 0 … count − 1."""
+        roll = self.block(self.position // BLOCK)[self.position % BLOCK]
+        self.position += 1
+        return roll % count

@@ -1,0 +1,58 @@
+"""One run of a sweep, trained and boiled down to a few figures."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.api import start
+from engine.arrays import Floats
+from engine.errors import QmazeError
+from engine.metrics import Truth
+from engine.run import Run
+from engine.settings import Options
+from engine.statistics import binned
+from engine.world import World
+
+CHECKPOINTS = 50
+CURVES = ("reward", "steps")
+FIGURES = (
+    *("steps", "greedy_outcome", "greedy_length", "greedy_value", "optimal_value"),
+    *("shortest_path", "mean_reward", "success_rate", "falls", "solved", "episodes_to_solve"),
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    record: dict[str, Any]
+    curves: dict[str, Floats]  # empty if the run raised
+
+
+def attempt(world: World | None, options: Options) -> Trial:
+    """Train one run. If it raises, that is its result, and the others go on."""
+    try:
+        return measure(start(world, **options))
+    except Exception as error:
+        return failure(error)
+
+
+def failure(error: BaseException) -> Trial:
+    message = str(error) if isinstance(error, QmazeError) else f"{type(error).__name__}: {error}"
+    return Trial({"error": message}, {})
+
+
+def measure(run: Run) -> Trial:
+    """Train `run` to the end, looking in at each checkpoint. Looking changes nothing."""
+    truth, budget = Truth(run.task), run.settings.episodes
+    solved_since: int | None = None
+    for checkpoint in sorted({-(-budget * k // CHECKPOINTS) for k in range(1, CHECKPOINTS + 1)}):
+        run.train(checkpoint)
+        policy = run.q.argmax(axis=1)
+        solved_since = (solved_since or checkpoint) if truth.solves(policy) else None
+
+    route, history = run.mdp.route(policy), run.history
+    figures = (
+        *(run.steps, route.outcome, route.moves, truth.value_of(policy), truth.optimum.value),
+        *(run.mdp.shortest, history.recent_mean("reward"), history.recent_mean("success")),
+        *(run.falls, solved_since is not None, solved_since),
+    )
+    record = {**run.settings.options(), **dict(zip(FIGURES, figures, strict=True)), "error": None}
+    return Trial(record, {name: binned(history[name], CHECKPOINTS) for name in CURVES})

@@ -1,0 +1,51 @@
+"""Numbers and names as qmaze writes them, in the engine's messages and on screen alike."""
+
+import math
+
+from engine.maze import ACTIONS
+from engine.settings import SETTINGS, Options
+from engine.task import Task
+
+
+def number(value: float, digits: int = 3) -> str:
+    """About `digits` significant digits, with no exponent unless it is tiny or vast."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    size = abs(value)
+    if size and not 1e-3 <= size < 1e9:
+        text = f"{value:.{min(digits, 2)}g}"
+    else:
+        places = max(0, digits - 1 - math.floor(math.log10(size))) if size else 0
+        text = f"{value + 0.0:,.{places}f}"
+        text = text.rstrip("0").rstrip(".") if places else text
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def setting_text(value: object) -> str:
+    """A setting's value as a person would type it. A γ near 1 keeps the digits that show it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, float):
+        return str(value)
+    if 0.9 < value < 1:
+        return f"{value:.{2 - math.floor(math.log10(1 - value))}f}".rstrip("0")
+    return f"{value:.6g}"
+
+
+def flags(options: Options) -> str:
+    return " ".join(f"{SETTINGS[name].flag} {setting_text(each)}" for name, each in options.items())
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def place(task: Task, state: int) -> str:
+    if task.maze is None:
+        return f"state {state}"
+    row, col = task.maze.cell(state)
+    return f"({row},{col})"
+
+
+def action_name(task: Task, action: int) -> str:
+    return f"action {action}" if task.maze is None else ACTIONS[action]

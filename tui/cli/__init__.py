@@ -1,0 +1,1 @@
+"""The `qmaze` command: one file for each subcommand."""
