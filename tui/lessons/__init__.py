@@ -1,0 +1,18 @@
+"""Lessons: short guided experiments, stored as TOML. Nothing here draws on a screen."""
+
+from tui.lessons.catalogue import built_in, load
+from tui.lessons.claims import Claim
+from tui.lessons.lesson import Lesson, Part, Variant
+from tui.lessons.results import Results, over_seeds, refutations
+
+__all__ = [
+    "Claim",
+    "Lesson",
+    "Part",
+    "Results",
+    "Variant",
+    "built_in",
+    "load",
+    "over_seeds",
+    "refutations",
+]

@@ -1,0 +1,45 @@
+"""Finding a lesson: one of the course by name or number, or anybody's by its path."""
+
+import difflib
+from os import PathLike
+from pathlib import Path
+
+from engine import QmazeError
+from tui.lessons.lesson import Lesson
+from tui.lessons.reading import read
+
+COURSE = Path(__file__).with_name("course")  # NN-name.toml, numbered in the order to take them
+
+
+def built_in() -> list[Lesson]:
+    """The course, in order."""
+    return [read(path, name) for name, path in _course().items()]
+
+
+def load(name: str | PathLike[str]) -> Lesson:
+    """A built-in lesson's name or number beats a file's: write ./wave for the file."""
+    course = _course()
+    numbers = {str(number): each for number, each in enumerate(course, start=1)}
+    key = name.strip().lower().replace("_", "-") if isinstance(name, str) else ""
+    key = numbers.get(key.lstrip("0"), key)
+    if key in course:
+        return read(course[key], key)
+    if not key or "." in key or "/" in key or _exists(Path(name)):
+        return read(Path(name), Path(name).stem)
+    close = difflib.get_close_matches(key, course, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    raise QmazeError(
+        f"There is no lesson or file called {name!r}.{hint}\n"
+        f"Use {', '.join(course)}, a number from 1 to {len(course)}, or FILE.toml."
+    )
+
+
+def _course() -> dict[str, Path]:
+    return {path.stem.partition("-")[2]: path for path in sorted(COURSE.glob("*.toml"))}
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # such as a name that is too long to be a file's
+        return False

@@ -1,0 +1,120 @@
+"""From a TOML file to a lesson. All that can be wrong with it is found now, and not in class."""
+
+from pathlib import Path
+
+import engine
+from engine import Maze, World, learners
+from engine.settings import Options, check
+from tui.lessons.claims import COMPARISONS, TRENDS, Claim
+from tui.lessons.lesson import VIEWS, Lesson, Part, Variant
+from tui.lessons.measures import MEASURES, Measure
+from tui.lessons.section import Section
+
+MAX_LABEL = 16
+_STAGE = ("world", "map")
+
+
+def read(path: Path, name: str) -> Lesson:
+    file = Section.of_file(path)
+    file.allow("title", "summary", "part")
+    title, summary = file.line("title"), file.line("summary", "")
+    parts = tuple(_part(each, path.parent) for each in file.sections("part", 1, 20))
+    return Lesson(name, title, summary, parts)
+
+
+def _part(part: Section, folder: Path) -> Part:
+    part.allow(
+        *("text", "question", "choices", "answer", "explanation", "view", "seeds"),
+        *(*_STAGE, "settings", "measures", "variant", "claim"),
+    )
+    choices, variants = part.lines("choices", 2, 6), _variants(part, folder)
+    labels = tuple(variant.label for variant in variants)
+    return Part(
+        text=part.prose("text"),
+        question=part.line("question"),
+        choices=choices,
+        answer=part.whole("answer", 1, len(choices)) - 1,
+        explanation=part.prose("explanation"),
+        view=part.among("view", part.line("view", VIEWS[0]), VIEWS),
+        variants=variants,
+        seeds=part.whole("seeds", 1, 1000, default=20),
+        measures=tuple(_measure(part, name) for name in part.lines("measures", 1, 5)),
+        claims=tuple(_claim(each, labels) for each in part.sections("claim", 0, 100)),
+    )
+
+
+def _measure(section: Section, name: str) -> Measure:
+    return MEASURES[section.among("measure", name, MEASURES)]
+
+
+def _variants(part: Section, folder: Path) -> tuple[Variant, ...]:
+    world, shared = _world(part, folder), _settings(part, part.get("settings", dict, {}))
+    variants: dict[str, Variant] = {}
+    for section in part.sections("variant", 1, 4):
+        variant = _variant(section, _world(section, folder) or world, shared)
+        if variants.setdefault(variant.label, variant) is not variant:
+            raise section.refusal(f"there is already a variant called {variant.label!r}.")
+    return tuple(variants.values())
+
+
+def _variant(section: Section, world: World | None, shared: Options) -> Variant:
+    label = section.line("label")
+    if len(label) > MAX_LABEL:
+        raise section.refusal(f"label has {len(label)} characters. Use at most {MAX_LABEL}.")
+    own = {key: value for key, value in section.table.items() if key not in ("label", *_STAGE)}
+    variant = Variant(label, world, {**shared, **_settings(section, own)})
+    with section.blamed():
+        task = variant.task()
+        if task.settings.gamma == 1:
+            engine.optimum(task.mdp, 1.0)  # refuses rewards that add up without bound
+    if task.settings.algo not in learners.BUILT_IN:
+        known = ", ".join(learners.BUILT_IN)
+        raise section.refusal(f"algo: a lesson file never loads code. Use one of {known}.")
+    return variant
+
+
+def _settings(section: Section, options: Options) -> Options:
+    with section.blamed():
+        return check(options)
+
+
+def _world(section: Section, folder: Path) -> World | None:
+    if all(key in section for key in _STAGE):
+        raise section.refusal("it has both a world and a map. Keep one.")
+    if "map" in section:
+        rows = section.get("map", str).strip("\n").replace(" ", ".").splitlines()
+        with Section({}, f"{section.place}: map").blamed():
+            return World(Maze(tuple(rows)))
+    if "world" not in section:
+        return None
+    name = section.line("world")
+    if name.lower().startswith("gym:"):
+        raise section.refusal("world: a lesson file never loads code, and gym: would.")
+    with Section({}, f"{section.place}: world").blamed():
+        return engine.load_world(folder / name if "." in name or "/" in name else name)
+
+
+def _claim(claim: Section, labels: tuple[str, ...]) -> Claim:
+    claim.allow("measure", "of", "trend", *COMPARISONS, "within")
+    relations = [key for key in ("trend", *COMPARISONS) if key in claim]
+    if len(relations) != 1:
+        raise claim.refusal(f"give exactly one of {', '.join(COMPARISONS)} or trend.")
+    measure, subjects = _measure(claim, claim.line("measure")), _subjects(claim, labels)
+    within = abs(claim.number("within")) if "within" in claim else 0.0
+    (relation,) = relations
+    if relation == "trend":
+        if len(subjects) < 2:
+            raise claim.refusal("a trend needs two or more variants.")
+        trend = claim.among("trend", claim.line("trend"), TRENDS)
+        return Claim(measure, subjects, trend, None, within)
+    named = isinstance(claim.table[relation], str)
+    target = _measure(claim, claim.line(relation)) if named else claim.number(relation)
+    return Claim(measure, subjects, relation, target, within)
+
+
+def _subjects(claim: Section, labels: tuple[str, ...]) -> tuple[str, ...]:
+    """The variants that a claim is about: one, several, or by default all."""
+    if "of" not in claim:
+        return labels
+    named = (claim.line("of"),) if isinstance(claim.table["of"], str) else claim.lines("of", 1, 4)
+    return tuple(claim.among("variant", label, labels) for label in named)
