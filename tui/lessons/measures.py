@@ -51,7 +51,7 @@ class Measure:
             return "–"
         if self.kind == "episode" and value == NEVER:
             return "never"
-        return f"{value:.0%}" if self.kind == "share" else wording.number(value, 4)
+        return f"{value:.0%}" if self.kind == "share" else wording.number(round(value, 6), 4)
 
 
 MEASURES: dict[str, Measure] = {}
