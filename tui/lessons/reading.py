@@ -3,7 +3,10 @@
 from pathlib import Path
 
 import engine
-from engine import Maze, World, learners
+from engine import World, learners
+from engine.formats.maze_file import numbered, read_maze
+from engine.formats.source import Fault
+from engine.loading import BUILT_IN_WORLDS
 from engine.settings import Options, check
 from tui.lessons.claims import COMPARISONS, TRENDS, Claim
 from tui.lessons.lesson import VIEWS, Lesson, Part, Variant
@@ -74,6 +77,9 @@ def _variant(section: Section, world: World | None, shared: Options) -> Variant:
 
 
 def _settings(section: Section, options: Options) -> Options:
+    for name, value in options.items():
+        if isinstance(value, list | dict):
+            raise section.refusal(f"{name!r:.40} must be one value, not a list or a table.")
     with section.blamed():
         return check(options)
 
@@ -82,16 +88,24 @@ def _world(section: Section, folder: Path) -> World | None:
     if all(key in section for key in _STAGE):
         raise section.refusal("it has both a world and a map. Keep one.")
     if "map" in section:
-        rows = section.get("map", str).strip("\n").replace(" ", ".").splitlines()
-        with Section({}, f"{section.place}: map").blamed():
-            return World(Maze(tuple(rows)))
-    if "world" not in section:
-        return None
+        return _drawn_world(section)
+    return _named_world(section, folder) if "world" in section else None
+
+
+def _drawn_world(section: Section) -> World:
+    try:
+        maze, _ = read_maze(numbered(section.get("map", str)))
+    except Fault as fault:
+        raise fault.within(f"{section.place}: map") from None
+    return World(maze)
+
+
+def _named_world(section: Section, folder: Path) -> World:
     name = section.line("world")
     if name.lower().startswith("gym:"):
         raise section.refusal("world: a lesson file never loads code, and gym: would.")
-    with Section({}, f"{section.place}: world").blamed():
-        return engine.load_world(folder / name if "." in name or "/" in name else name)
+    with section.blamed():
+        return engine.load_world(name if name.lower() in BUILT_IN_WORLDS else folder / name)
 
 
 def _claim(claim: Section, labels: tuple[str, ...]) -> Claim:

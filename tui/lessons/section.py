@@ -1,7 +1,6 @@
 """One table of a TOML file, read with its types checked. Each complaint says where it is."""
 
 import difflib
-import math
 import re
 import stat
 import tomllib
@@ -13,8 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine import QmazeError, SettingError
-
-MAX_BYTES = 2 * 1024 * 1024
+from engine.formats.source import MOST_BYTES, printable
 
 T = TypeVar("T")
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a [list]", dict: "a {table}"}
@@ -27,13 +25,12 @@ class Section:
 
     @classmethod
     def of_file(cls, path: Path) -> "Section":
+        text = _text_of(path)
         try:
-            return cls(tomllib.loads(_text_of(path)), str(path))
+            return cls(tomllib.loads(text), str(path))
         except tomllib.TOMLDecodeError as error:
             raise QmazeError(f"{path}: this is not valid TOML: {error}.") from None
-        except (RecursionError, ValueError) as error:
-            if isinstance(error, QmazeError):
-                raise
+        except (RecursionError, ValueError):
             raise QmazeError(f"{path}: a value is too long or too deeply nested.") from None
 
     def __contains__(self, key: str) -> bool:
@@ -48,7 +45,7 @@ class Section:
         try:
             yield
         except SettingError as error:
-            raise self.refusal(f"{error.name}: {error.problem}") from None
+            raise self.refusal(f"{printable(error.name)}: {error.problem}") from None
         except QmazeError as error:
             raise self.refusal(str(error)) from None
 
@@ -80,7 +77,7 @@ class Section:
 
     def number(self, key: str) -> float:
         value = self.table[key]
-        if type(value) not in (int, float) or not -math.inf < value < 1e300 or value < -1e300:
+        if type(value) not in (int, float) or not abs(value) < 1e300:
             raise self.refusal(f"{key} must be a finite number, not {value!r:.40}.")
         return float(value)
 
@@ -127,10 +124,10 @@ def _text_of(path: Path) -> str:
             kind = "a folder" if path.is_dir() else "not an ordinary file"
             raise QmazeError(f"{path}: this is {kind}. Name a lesson file, such as mine.toml.")
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise QmazeError(f"{path}: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
+    if len(data) > MOST_BYTES:
         raise QmazeError(f"{path}: this is too large. The limit for a lesson file is 2 MB.")
     try:
         text = data.decode("utf-8-sig")
