@@ -15,8 +15,8 @@ from engine.wording import number
 REFERENCES = ("q-learning", "sarsa", "expected-sarsa")
 
 # No two of these sums come out alike, so each mistake leaves its own number behind.
-_SETTINGS = Settings(alpha=0.25, gamma=0.8, epsilon=0.2)
-_Q = np.array([[1.0, 3.0, -2.0, 0.5], [4.0, 10.0, -6.0, 7.0], [-9.0, -5.0, -12.0, -7.5]])
+SETTINGS = Settings(alpha=0.25, gamma=0.8, epsilon=0.2)
+Q = np.array([[1.0, 3.0, -2.0, 0.5], [4.0, 10.0, -6.0, 7.0], [-9.0, -5.0, -12.0, -7.5]])
 _FUTURES = {
     "q-learning": ("uses-max", "max Q(S′, ·), as Q-learning does"),
     "sarsa": ("uses-next-action", "Q(S′, A′), as SARSA does"),
@@ -58,11 +58,11 @@ def check(rule: type[Learner], reference: str) -> list[Verdict]:
 
 
 def _after(rule: type[Learner], step: Transition, terminated: bool | None = None) -> Table:
-    table = Table(_Q)
+    table = Table(Q)
     table.log = []
     ends = step.terminated if terminated is None else terminated
     try:
-        learner = rule(table, _SETTINGS)
+        learner = rule(table, SETTINGS)
         learner.learn(step.state, step.action, step.reward, step.next_state, step.next_action, ends)
     except (Exception, SystemExit) as error:
         raise LearnerError.blame(error) from error
@@ -81,14 +81,14 @@ def _judge(rule: type[Learner], reference: str, step: Transition) -> Verdict:
     except LearnerError as error:
         return Verdict(step, "raised", f"It raised an exception at {error}")
     cell, name = (step.state, step.action), f"Q({step.state}, {step.action})"
-    old, got = float(_Q[cell]), table.q[step.state][step.action]
-    target, alpha = _target(reference, step), _SETTINGS.alpha
+    old, got = float(Q[cell]), table.q[step.state][step.action]
+    target, alpha = _target(reference, step), SETTINGS.alpha
     right = old + alpha * (target - old)
     sums = f"{_n(old)} + {alpha} × ({_n(target)} − {_n(old, True)}) = {_n(right)}"
 
-    if others := [each for each in map(tuple, np.argwhere(table.array() != _Q)) if each != cell]:
+    if others := [each for each in map(tuple, np.argwhere(table.array() != Q)) if each != cell]:
         there = "Q({}, {})".format(*others[0])
-        change = f"from {_n(_Q[others[0]])} to {_n(table.array()[others[0]])}"
+        change = f"from {_n(Q[others[0]])} to {_n(table.array()[others[0]])}"
         message = f"The wrong cell was updated: {there} went {change}. Only {name} should: {sums}."
         return Verdict(step, "wrong-cell", message)
     if math.isclose(got, right):
@@ -106,7 +106,7 @@ def _mistakes(
     reference: str, step: Transition, old: float, target: float
 ) -> list[tuple[str, float, str]]:
     """What Q would be after each classic mistake."""
-    alpha, gamma, reward = _SETTINGS.alpha, _SETTINGS.gamma, step.reward
+    alpha, gamma, reward = SETTINGS.alpha, SETTINGS.gamma, step.reward
 
     def toward(wrong: float) -> float:
         return old + alpha * (wrong - old)

@@ -23,6 +23,8 @@ class Outcome:
         "terminated",
     )
 
+    otherwise: "Outcome"  # the last of a chain needs none
+
     def __init__(
         self, pair: int, index: int, next_state: int, reward: float, event: int, limit: int
     ) -> None:
@@ -34,7 +36,6 @@ class Outcome:
         self.terminated = event >= _TRAP
         self.notable = event >= _CLIFF
         self.limit = limit
-        self.otherwise: Outcome = self
 
 
 _CLIFF, _TRAP = int(Event.CLIFF), int(Event.TRAP)

@@ -27,6 +27,7 @@ from engine.world import World
 FORMAT, VERSION = "qmaze-run", 1
 MOST_BYTES = 512 * 2**20  # unpacked
 _INDEX = "run.json"
+_LABELS = ("name", "title", "note", "generated", "edited")
 
 # The runs that share a maze, with the one on show first. In a file, the first group is the
 # present, and any others are what undo would bring back.
@@ -80,7 +81,7 @@ def _describe(moment: Snapshot, arrays: list[NDArray[Any]]) -> dict[str, Any]:
     table = [getattr(world.table, part.name) for part in fields(MDP)] if world.table else []
     return {
         "world": {
-            **{name: getattr(world, name) for name in ("name", "title", "note", "generated")},
+            **{name: getattr(world, name) for name in _LABELS},
             "settings": dict(world.settings),
             "flags": world.flags,
             "maze": world.maze and {"lines": world.maze.lines, "push": world.maze.push},
@@ -149,7 +150,7 @@ def _snapshot(
         table=MDP(*table) if table else None,
         settings=check(about["settings"]),
         flags=tuple(about["flags"]),
-        **{name: about[name] for name in ("name", "title", "note", "generated")},
+        **{name: about[name] for name in _LABELS},
     )
     auto = frozenset(described["auto"])
     task = Task.exactly(world, described["settings"], check(described["given"]), auto)

@@ -9,7 +9,7 @@ from engine.errors import SettingError
 from engine.generation import generate
 from engine.maze import Maze
 from engine.mdp import MDP
-from engine.settings import MAZE, RULES, SETTINGS, Options, Settings, check
+from engine.settings import LEARNING, MAZE, RULES, SETTINGS, Options, Settings, check
 from engine.world import World
 
 _SHAPE = ("rows", "cols", "braid", "traps")
@@ -36,6 +36,10 @@ class Task:
         given = _checked(options)
         if world is None or world.generated:
             world = _generated(Settings.of({"maze_seed": given.get("seed", 0), **given}))
+        return cls._fitted(world, given)
+
+    @classmethod
+    def _fitted(cls, world: World, given: Options) -> "Task":
         inherited = _inherited(world, given)
         algo = {**inherited, **given}.get("algo", "")
         algorithm = learners.BUILT_IN.get(algo, learners.BUILT_IN[Settings.algo])
@@ -53,6 +57,17 @@ class Task:
     def remade(self, **options: Any) -> "Task":
         """A task made afresh, as if these options had been given too. None takes one back."""
         return Task.make(self.world, {**self.given, **options})
+
+    def alongside(self, learning: Options) -> "Task":
+        """The very same MDP for another learner, with only these learning options given."""
+        given = {**_of_group(self.given, MAZE, RULES), **_checked(_of_group(learning, LEARNING))}
+        return self._fitted(self.world, given).moved_to(self)
+
+    def moved_to(self, other: "Task") -> "Task":
+        """These learning settings, in the other's maze and under its rules."""
+        values = {**other.settings.options(), **_of_group(self.settings.options(), LEARNING)}
+        given = {**_of_group(other.given, MAZE, RULES), **_of_group(self.given, LEARNING)}
+        return Task(other.world, Settings.of(values), given, other.mdp, self.auto - set(given))
 
     def changed(self, **options: Any) -> "Task":
         """The same maze under other settings, mid-run. Nothing is fitted again."""
@@ -79,7 +94,7 @@ class Task:
         """The same settings in a changed maze of the same size."""
         if self.world.table is not None:
             raise SettingError("world", "its rules are a ready-made table, so it can't be edited.")
-        world = replace(self.world, maze=maze)
+        world = replace(self.world, maze=maze, edited=True)
         return replace(self, world=world, mdp=_mdp(world, self.settings))
 
     @classmethod
@@ -96,6 +111,10 @@ def _checked(options: Options) -> dict[str, Any]:
     if "algo" in given:
         given["algo"] = learners.canonical(str(given["algo"]))
     return given
+
+
+def _of_group(options: Options, *groups: str) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if SETTINGS[name].group in groups}
 
 
 def _generated(shape: Settings) -> World:

@@ -19,3 +19,4 @@ class World:
     settings: Options = field(default_factory=dict)
     flags: tuple[str, ...] = ()  # any other words that a command needs to load it
     generated: bool = False
+    edited: bool = False

@@ -1,0 +1,135 @@
+"""The flags. Those for settings are made from the engine's one declaration of each."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from engine import learners
+from engine.api import start
+from engine.errors import QmazeError, SettingError
+from engine.run import Run
+from engine.settings import LEARNING, SETTINGS, Setting
+from engine.wording import setting_text
+from engine.world import World
+from tui.cli.output import Output
+
+COMMANDS = {
+    "train": "Train without a screen, and print the result.",
+    "solve": "Print the exact answer.",
+    "sweep": "Compare settings over many seeds.",
+    "lesson": "Take a guided experiment, or list them.",
+    "check": "Test your own learner for the classic mistakes.",
+}
+_ABOUT = "Watch Q-learning and SARSA learn a maze, beside the exact answer."
+
+
+class Parser(argparse.ArgumentParser):
+    out: Output
+
+    def error(self, message: str) -> NoReturn:
+        raise QmazeError(f"{message.removeprefix('argument ')}. See `{self.prog} --help`.")
+
+    def print_help(self, file: object = None) -> None:
+        self.out.say(self.format_help().rstrip())
+
+
+def parse(
+    command: str, add_arguments: Callable[[Parser], None], words: list[str], out: Output
+) -> argparse.Namespace:
+    others = "".join(f"\n  qmaze {name:<8}{about}" for name, about in COMMANDS.items())
+    parser = Parser(
+        prog="qmaze" if command == "play" else f"qmaze {command}",
+        usage=argparse.SUPPRESS if command == "play" else None,
+        description=COMMANDS.get(command, f"{_ABOUT}\n\n  qmaze {'':<8}Open the live app.{others}"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.out = out
+    parser.add_argument("--ascii", action="store_true", help="Use only ASCII characters.")
+    parser.add_argument("--version", action="store_true", help="Show the version and the build.")
+    add_arguments(parser)
+    if "--version" in words:
+        out.say(_version())
+        parser.exit()
+    args, unknown = parser.parse_known_intermixed_args(_with_negatives_attached(words))
+    if unknown:
+        names = [*re.findall(r"--[a-z-]+", parser.format_help()), *COMMANDS]
+        close = difflib.get_close_matches(unknown[0].partition("=")[0].lower(), names, n=1)
+        hint = f"Did you mean {close[0]}?" if close else f"See `{parser.prog} --help`."
+        raise QmazeError(f"{unknown[0]}: `{parser.prog}` does not take this. {hint}")
+    return args
+
+
+def add_settings(parser: Parser) -> None:
+    world, learning = (parser.add_argument_group(title) for title in ("world", "learning"))
+    world.add_argument("--world", metavar="NAME|FILE|gym:ID", help="A world, in place of a new maze.")
+    world.add_argument("--legend", help="A file's own symbols, such as 'wall=w,start=a,goal=g'.")
+    world.add_argument(
+        "--gym-arg", action="append", metavar="KEY=VALUE", help="An option for Gymnasium."
+    )
+    for setting in SETTINGS.values():
+        group = learning if setting.group == LEARNING else world
+        if isinstance(setting.default, bool):
+            group.add_argument(setting.flag, action="store_const", const=True, help=setting.help)
+        else:
+            metavar = {int: "N", float: "X", str: "NAME"}[type(setting.default)]
+            group.add_argument(setting.flag, metavar=metavar, help=_help(setting))
+
+
+def given(args: argparse.Namespace) -> dict[str, Any]:
+    """The settings that were typed."""
+    return {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+
+
+def chosen_world(args: argparse.Namespace) -> World | None:
+    if args.world is None:
+        if args.legend or args.gym_arg:
+            raise SettingError("legend" if args.legend else "gym_arg", "needs --world as well.")
+        return None
+    from engine.loading import load_world, parse_gym_args
+
+    return load_world(args.world, args.legend, parse_gym_args(args.gym_arg or ()) or None)
+
+
+def new_run(args: argparse.Namespace) -> Run:
+    return start(chosen_world(args), **given(args))
+
+
+def apply_to_resumed(args: argparse.Namespace, run: Run) -> None:
+    """Flags given with --resume act as live changes do. `--episodes` is the total to reach."""
+    if args.world is not None and args.world != run.task.world.name:
+        raise SettingError("world", "a saved run holds its own world. Leave this out.")
+    task = run.task.changed(**{**given(args), "algo": None})
+    old, new = run.settings.options(), task.settings.options()
+    changed = [name for name in new if new[name] != old[name] and name != "episodes"]
+    run.change(task, ", ".join(changed))
+
+
+def whole_number(flag: str, text: str, most: int) -> int:
+    return int(Setting(flag, min(10, most), "", "", low=1, high=most).parse(text))
+
+
+def _help(setting: Setting) -> str:
+    names = f" One of {', '.join(learners.BUILT_IN)}." if setting.name == "algo" else ""
+    return f"{setting.help}{names} [{'auto' if setting.auto else setting_text(setting.default)}]"
+
+
+def _with_negatives_attached(words: list[str]) -> list[str]:
+    """argparse takes -1e3 and -inf for flags, unless they follow an equals sign."""
+    joined: list[str] = []
+    for word in words:
+        negative = re.match(r"-(\d|\.\d|inf|nan)", word, re.IGNORECASE)
+        if negative and joined and re.fullmatch(r"--[a-z-]+", joined[-1]):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    build = "compiled" if hasattr(Run, "__mypyc_attrs__") else "pure Python"
+    return f"qmaze {version('qmaze')} ({build})"

@@ -1,0 +1,63 @@
+"""A maze and its facts, as lines on stdout."""
+
+import shutil
+from collections.abc import Callable
+from itertools import groupby
+
+from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL
+from engine.task import Task
+from engine.wording import count
+from tui import verdicts
+from tui.cli.output import Output
+from tui.look import Ink
+from tui.scenes import Scene
+
+_SHADES = {WALL: Ink.WALL, GOAL: Ink.GOAL, TRAP: Ink.HAZARD, CLIFF: Ink.HAZARD}
+
+
+def print_world(out: Output, task: Task, title: str) -> None:
+    maze = task.maze
+    facts = [title, verdicts.world_name(task), *verdicts.weather(task)]
+    facts += [count(maze.loops, "loop") if maze else count(task.mdp.states, "state")]
+    out.heading("  ".join([*facts, f"seed {task.settings.seed}"]))
+    if task.world.note:
+        out.say(task.world.note)
+
+
+def print_arrows(out: Output, task: Task, scene: Scene) -> None:
+    arrows, cols = scene.arrows.tolist(), task.settings.cols
+    width = 3 if 3 * cols <= shutil.get_terminal_size().columns else 2
+
+    def cell(state: int, symbol: str) -> str:
+        arrow = "↑↓←→·"[arrows[state]]
+        return {START: f"S{arrow}", FLOOR: f" {arrow}"}.get(symbol, f" {symbol}").ljust(width)
+
+    print_grid(out, task, scene, width, cell)
+
+
+def print_grid(
+    out: Output, task: Task, scene: Scene, width: int, cell: Callable[[int, str], str]
+) -> None:
+    """Each cell `width` characters wide, on its shade."""
+    if (maze := task.maze) is None:
+        return
+    shades = scene.shades.tolist()
+    print(out.styled(f"╭{'─' * width * maze.cols}╮", Ink.FAINT))
+    for row, line in enumerate(maze.lines):
+        cells = [
+            (_SHADES.get(symbol, shades[state]), "█" * width if symbol == WALL else cell(state, symbol))
+            for state, symbol in enumerate(line, row * maze.cols)
+        ]
+        stretches = (
+            out.styled(
+                "".join(text for _, text in stretch),
+                shade if shade == Ink.WALL else out.look.readable_on[shade],
+                shade,
+            )
+            for shade, stretch in groupby(cells, key=lambda each: each[0])
+        )
+        side = out.styled("│", Ink.FAINT)
+        print(side + "".join(stretches) + side)
+    print(out.styled(f"╰{'─' * width * maze.cols}╯", Ink.FAINT))
+    if maze.push:
+        out.say(" " + "".join(f"{push:^{width}}" for push in maze.push) + "  push")

@@ -1,0 +1,60 @@
+"""What `--json` prints. The same options give the same bytes, so there are no timings."""
+
+from typing import Any
+
+from engine.arrays import Floats, Ints
+from engine.diagnosis import Finding
+from engine.history import COLUMNS
+from engine.maze import WALL
+from engine.metrics import Assessment, Truth, success_chance
+from engine.run import Run
+from engine.task import Task
+
+
+def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) -> dict[str, Any]:
+    """The keys that `solve` and `train` share."""
+    maze, route = task.maze, task.mdp.route(policy)
+    return {
+        "settings": {"world": task.world.name or None, **task.settings.options()},
+        "auto": sorted(task.auto),
+        "maze": maze and maze.lines,
+        "loops": maze and maze.loops,
+        "shortest_path": maze and task.mdp.shortest,
+        "optimal_value": truth.optimum.value,
+        "values": _grid(task, values),
+        "q": _grid(task, q),
+        "greedy": {
+            "path": [maze.cell(state) for state in route.states] if maze else route.states,
+            "outcome": route.outcome,
+            "value": truth.value_of(policy),
+            "success": success_chance(task.mdp, policy, task.settings.max_steps),
+        },
+    }
+
+
+def training(run: Run, assessment: Assessment, findings: list[Finding]) -> dict[str, Any]:
+    progress = assessment.progress
+    kinds = {"episode": int, "steps": int, "falls": int, "success": bool}
+    return {
+        **answer(run.task, assessment.truth, progress.values, progress.q, progress.policy),
+        "episodes": run.episodes,
+        "steps": run.steps,
+        "solved": assessment.solved,
+        "success_rate": run.history.recent_mean("success"),
+        "history": {
+            name: run.history[name].astype(kinds.get(name, float)).tolist() for name in COLUMNS
+        },
+        "diagnosis": [
+            {"code": each.code, "message": each.message, "remedy": each.remedy} for each in findings
+        ],
+    }
+
+
+def _grid(task: Task, table: Floats) -> list[Any]:
+    entries, maze = table.tolist(), task.maze
+    if maze is None:
+        return list(entries)
+    return [
+        [None if symbol == WALL else entries[row * maze.cols + col] for col, symbol in enumerate(line)]
+        for row, line in enumerate(maze.lines)
+    ]

@@ -1,0 +1,92 @@
+"""`qmaze solve`"""
+
+from argparse import Namespace
+
+import numpy as np
+
+from engine import policies, solvers
+from engine.api import make_task
+from engine.maze import FLOOR, START
+from engine.metrics import Truth
+from engine.solvers import Solution
+from engine.task import Task
+from engine.wording import action_name, count, number, place, setting_text
+from tui import scenes, verdicts
+from tui.cli import options, printing, records
+from tui.cli.output import Output, strict_json
+
+POLICIES = ("optimal", "random", "epsilon-greedy")
+_MOST_ROWS = 40
+_WIDEST = 40
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.usage = "%(prog)s [options]"
+    parser.add_argument("--json", action="store_true", help="Print the result as JSON.")
+    parser.add_argument(
+        "--policy", type=str.lower, choices=POLICIES, default="optimal", help="Whose values to give."
+    )
+    options.add_settings(parser)
+
+
+def run(args: Namespace, out: Output) -> int:
+    task = make_task(options.chosen_world(args), **options.given(args))
+    truth, mdp, rules = Truth(task), task.mdp, task.settings
+    solution, title = truth.optimum, "The optimal policy"
+    if args.policy != "optimal":
+        fixed = "epsilon" in task.given or rules.epsilon_decay == 1
+        epsilon = 1.0 if args.policy == "random" else rules.epsilon if fixed else rules.epsilon_min
+        title = "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
+        values = solvers.evaluate(mdp, policies.epsilon_greedy(solution.best, epsilon), rules.gamma)
+        q = solvers.action_values(mdp, values, rules.gamma)
+        solution = Solution(mdp, values, q, q.argmax(axis=1))
+
+    if args.json:
+        record = records.answer(task, truth, solution.values, solution.q, solution.policy)
+        print(strict_json({**record, "policy": args.policy, "policy_value": solution.value}))
+    else:
+        printing.print_world(out, task, title)
+        out.say(verdicts.described(task, "gamma"))
+        _report(out, task, solution, truth)
+    return 0
+
+
+def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
+    mdp, optimal = task.mdp, solution is truth.optimum
+    scene = scenes.solved(task, solution, scenes.Scale.of(solution.values[mdp.reachable]))
+    if task.settings.cols <= _WIDEST:
+        texts = [number(value, 4) for value in solution.values.tolist()]
+        width = max(map(len, texts)) + 1
+
+        def cell(state: int, symbol: str) -> str:
+            return (texts[state] if symbol in (FLOOR, START) else symbol).center(width)
+
+        printing.print_grid(out, task, scene, width, cell)
+    else:
+        out.say("The maze is too wide to print every value. --json has them all.")
+    printing.print_arrows(out, task, scene)
+
+    route = mdp.route(solution.policy)
+    fate = {"goal": "reaches the goal", "trap": "ends in a trap", "loop": "loops"}[route.outcome]
+    out.fact("V at the start", number(solution.value, 6))
+    if not optimal:
+        out.fact("V* there", f"{number(truth.optimum.value, 6)}; the arrows are greedy on V")
+    if task.maze:
+        out.fact("shortest route", count(mdp.shortest or 0, "move"))
+    intended = " (by intended moves, which the wind may change)" * mdp.noisy
+    out.fact("route", f"{fate} after {count(route.moves, 'move')}{intended}")
+
+    plain = not mdp.noisy and task.world.table is None and route.moves == mdp.shortest
+    closed = optimal and plain and route.outcome == "goal"
+    rows = [["at", "go", "V", *["d", "V(d)"] * closed]]
+    for index in np.unique(np.linspace(0, route.moves - 1, _MOST_ROWS).round().astype(int)):
+        state, distance = route.states[index], route.moves - index
+        row = [place(task, state), action_name(task, solution.policy[state])]
+        exact = f"{float(solvers.closed_form(distance, task.settings)):.4f}"
+        rows.append([*row, f"{solution.values[state]:.4f}", *[str(distance), exact] * closed])
+    out.say()
+    if closed:
+        step, goal = (number(x, 6) for x in (task.settings.step_reward, task.settings.goal_reward))
+        walk = "(d−1)" if task.settings.gamma == 1 else "(1 − γ^(d−1)) / (1 − γ)"
+        out.say(f"The closed form, d moves from the goal: V(d) = {goal} γ^(d−1) + ({step}) {walk}")
+    out.table(rows, left=2)

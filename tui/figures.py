@@ -1,0 +1,176 @@
+"""The PNG figures. This is the only file that uses matplotlib, the extra `plot`."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.errors import QmazeError
+from engine.files import replacing
+from engine.history import RECENT
+from engine.maze import CLIFF, GOAL, MOVES, START, TRAP, WALL
+from engine.metrics import Progress, Truth
+from engine.run import Run
+from engine.snapshot import Snapshot, restore
+from engine.wording import count, number
+from tui import verdicts
+from tui.scenes import Scale, exact_scale
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from engine.experiments import Sweep
+
+TRAINING, SNAPSHOTS, SWEEP = (f"qlearning_{x}.png" for x in ("training", "snapshots", "sweep"))
+_BLUE, _RED = "#1f6fb2", "#d62728"
+
+
+def require_matplotlib() -> None:
+    if find_spec("matplotlib") is None:
+        raise QmazeError(
+            "--plot: figures need matplotlib, which is in the extra `plot`.\n"
+            "Install it from qmaze's folder: pip install '.[plot]'"
+        )
+
+
+def write_run(run: Run, earlier: Sequence[Snapshot], truth: Truth, folder: Path) -> list[Path]:
+    """The learning curves, and for a maze the wave."""
+    paths = [_save(_training(run, truth), folder / TRAINING)]
+    if run.task.maze is not None:
+        paths.append(_save(_snapshots(run, earlier, truth), folder / SNAPSHOTS))
+    return paths
+
+
+def write_sweep(sweep: "Sweep", labels: Sequence[str], folder: Path) -> Path:
+    figure = _figure(12, 5, f"Mean and 95% band over {count(sweep.seeds, 'seed')}")
+    for axes, measure in zip(figure.subplots(1, 2), ("reward", "steps"), strict=True):
+        for index, (each, label) in enumerate(zip(sweep.combinations, labels, strict=True)):
+            if curve := each.curves.get(measure):
+                points = len(curve.mean)
+                episodes = (np.arange(points) + 0.5) * each.settings.episodes / points
+                style = {"color": f"C{index}", "label": _literal(label)}
+                axes.plot(episodes, curve.mean, linestyle=("-", "--", ":")[index // 10 % 3], **style)
+                band = curve.mean - curve.reach, curve.mean + curve.reach
+                axes.fill_between(episodes, *band, color=f"C{index}", alpha=0.18, linewidth=0)
+        _dress(axes, f"{measure.capitalize()} per episode")
+    figure.legend(handles=axes.get_lines()[:24], loc="outside right center", frameon=False)
+    return _save(figure, folder / SWEEP)
+
+
+def _training(run: Run, truth: Truth) -> "Figure":
+    figure = _figure(11, 7, _title(run))
+    returns, success, steps, epsilon = figure.subplots(2, 2).flat
+    history, episodes = run.history, run.history["episode"]
+    for axes, column in (returns, "return"), (steps, "steps"):
+        axes.plot(episodes, history[column], color=_BLUE, alpha=0.25, linewidth=0.6)
+        smooth = _rolling(history[column], max(1, len(episodes) // 50))
+        axes.plot(episodes, smooth, color=_BLUE, label="rolling mean")
+    best = truth.optimum.value
+    if np.isfinite(best):
+        returns.axhline(best, color="#2a9d5c", linestyle="--", label=f"best, V* = {number(best)}")
+    if run.mdp.shortest and run.task.maze:
+        steps.axhline(run.mdp.shortest, color=_RED, label=f"shortest route, {run.mdp.shortest}")
+    steps.set_ylim(bottom=0)
+    success.plot(episodes, 100 * _rolling(history["success"], RECENT), color=_BLUE)
+    success.set_ylim(-3, 103)
+    epsilon.plot(episodes, history["epsilon"], color=_BLUE)
+    epsilon.set_ylim(-0.03, 1.03)
+    for episode, _ in run.marks:
+        for axes in returns, success, steps, epsilon:
+            axes.axvline(episode, color="grey", linestyle=":")
+    returns.legend(frameon=False)
+    steps.legend(frameon=False)
+    _dress(returns, "Return (discounted)")
+    _dress(success, f"Success rate, % of the last {RECENT}")
+    _dress(steps, "Steps")
+    _dress(epsilon, "ε, the chance of exploring")
+    return figure
+
+
+def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
+    moments = wave_moments(run, earlier)
+    aspect = min(1.5, run.settings.rows / run.settings.cols)
+    figure = _figure(12, 7.2 * aspect + 1.6, _title(run))
+    grid, scale = figure.subplots(2, 3), exact_scale(truth)
+    for axes in grid.flat:
+        axes.set_axis_off()
+    for axes, progress in zip(grid.flat, moments, strict=False):
+        image = _draw_values(axes, progress, scale)
+    bar = figure.colorbar(image, ax=grid, shrink=0.8, label="V = max Q, spaced by the ranks of V*")
+    ticks = np.linspace(0, 1, 6)
+    values = np.interp(ticks, np.linspace(0, 1, len(scale.levels)), scale.levels)
+    bar.set_ticks(list(ticks), labels=[number(value) for value in values])
+    figure.supxlabel("Coloured: arrows lead to a goal.  Grey: no route yet.  White: not visited.")
+    return figure
+
+
+def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
+    """Up to six moments, spread by how far the wave has come rather than by time."""
+    past = [Progress.of(restore(each)) for each in earlier if 0 < each.steps < run.steps]
+    now = Progress.of(run)
+    chosen: list[Progress] = []
+    for share in np.linspace(0.1, 1, 5)[: len(past)]:
+        unused = (each for each in past if each not in chosen)
+        chosen.append(min(unused, key=lambda each: abs(each.reach - share * now.reach)))
+    return [*sorted(chosen, key=lambda each: each.steps), now]
+
+
+def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
+    maze = progress.task.maze
+    assert maze is not None
+    ground = np.where(progress.visited.reshape(maze.shape), 0.82, 1.0)[..., None] * np.ones(3)
+    ground[maze.where(WALL)], ground[maze.where(TRAP, CLIFF)] = (0.1, 0.1, 0.12), (0.8, 0.2, 0.2)
+    axes.imshow(ground, interpolation="nearest")
+    shares = np.where(progress.lit, scale.share(progress.values), np.nan).reshape(maze.shape)
+    image = axes.imshow(shares, cmap="viridis", vmin=0, vmax=1, interpolation="nearest")
+    if max(maze.shape) <= 31:
+        states = np.flatnonzero(progress.decided & progress.visited & (maze.grid.ravel() != ord(START)))
+        down, right = np.array(MOVES)[progress.policy[states]].T
+        colours = np.where(shares.ravel()[states] < 0.55, "white", "#333333")
+        style = {"pivot": "middle", "angles": "xy", "scale_units": "xy", "scale": 1.8}
+        axes.quiver(states % maze.cols, states // maze.cols, right, down, color=colours, **style)
+    for row, col in np.argwhere(maze.where(START, GOAL))[:50]:
+        axes.text(col, row, maze[row, col], ha="center", va="center", weight="bold", color="#e0218a")
+    shortest = progress.task.mdp.shortest
+    axes.set_title(f"episode {progress.episodes:,}: wave at {progress.reach} of {shortest}", size=10)
+    axes.set_axis_on()
+    axes.set(xticks=[], yticks=[])
+    return image
+
+
+def _rolling(values: Floats, window: int) -> Floats:
+    sums, ends = np.r_[0, values.cumsum()], np.arange(1, len(values) + 1)
+    starts = np.maximum(0, ends - window)
+    return np.asarray((sums[ends] - sums[starts]) / (ends - starts))
+
+
+def _title(run: Run) -> str:
+    settings = verdicts.described(run.task, "seed", "alpha", "gamma")
+    return _literal(f"{run.algorithm.title} on {verdicts.world_name(run.task)}    {settings}")
+
+
+def _literal(text: str) -> str:
+    return text.replace("$", r"\$")  # or matplotlib would read it as mathematics
+
+
+def _figure(width: float, height: float, title: str) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure((width, height), layout="constrained")
+    figure.suptitle(title, weight="bold")
+    return figure
+
+
+def _dress(axes: Any, title: str) -> None:
+    axes.set(title=title, xlabel="episode")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25)
+
+
+def _save(figure: "Figure", path: Path) -> Path:
+    with replacing(path) as file:
+        figure.savefig(file, format="png", dpi=110)
+    return path

@@ -1,0 +1,46 @@
+"""Making text safe for a terminal, and spelling it in ASCII where that is all there is."""
+
+import os
+import sys
+import unicodedata
+
+# Each of these takes one cell either way, so it can be swapped after a line is laid out.
+_ONE_FOR_ONE = str.maketrans(
+    "↑↓←→▲▼◄►█▀▄░▒▓▁▂▃▅▆▇─│╭╮╰╯┊·•×✗★≈−–—′’‘“”₀₁₂ᵏ²›‹✓∞±≥≤…αγεδλπΣ",
+    "^v<>^v<>#\"=.:%_.-+*#-|++++:.oxX*~---'''\"\"012k2><+8~><.agedlpS",
+)
+_SPELT_OUT = str.maketrans(
+    {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi", "Σ": "sum"}
+    | {"∞": "inf", "…": "...", "≥": ">=", "≤": "<=", "±": "+/-", "ᵏ": "^k", "⁻": "^-", "¹": "1"}
+    | {"⇒": "->", "⇄": "/", "²": "^2"}
+)
+
+
+def printable(text: str) -> str:
+    """Control characters, such as escape codes in a file's name, written out as text."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def to_ascii(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(map(ascii_cell, text.translate(_SPELT_OUT)))
+
+
+def ascii_cell(character: str) -> str:
+    """The one ASCII character that is most like this one."""
+    nearest = unicodedata.normalize("NFKD", character.translate(_ONE_FOR_ONE))[:1]
+    return nearest if nearest.isascii() else "?"
+
+
+def unicode_locale() -> bool:
+    """Goes by the locale's name: over SSH it describes the terminal, even if it is not installed."""
+    if os.name == "nt":
+        return True
+    ctype = os.environ.get("LC_CTYPE")
+    if sys.flags.utf8_mode and ctype == "C.UTF-8":
+        ctype = None  # Python itself sets this, when the locale is plain C
+    name = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")
+    return "utf8" in name.lower().replace("-", "")

@@ -1,0 +1,53 @@
+"""Sentences about a task or a run, shared by the app and the command line."""
+
+from engine.metrics import Assessment, Progress
+from engine.task import Task
+from engine.wording import count, number, place, setting_text
+
+
+def world_name(task: Task) -> str:
+    if task.world.generated or not task.world.name:
+        return f"{task.settings.rows}×{task.settings.cols}"
+    return task.world.title or task.world.name
+
+
+def weather(task: Task) -> list[str]:
+    rules = task.settings
+    named = {"wind": rules.wind, "slip": rules.slip}
+    return [f"{name} {number(chance, 2)}" for name, chance in named.items() if chance]
+
+
+def described(task: Task, *names: str) -> str:
+    """Some settings, with those that were fitted to the world marked."""
+    symbols = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "alpha_final": "final α"}
+    values = task.settings.options()
+    return "  ".join(
+        f"{symbols.get(name, name.replace('_', ' '))} {setting_text(values[name])}"
+        + " (auto)" * (name in task.auto)
+        for name in names
+    )
+
+
+def route_verdict(progress: Progress) -> str:
+    """Where the greedy route goes, against the shortest."""
+    task, route, shortest = progress.task, progress.route, progress.task.mdp.shortest
+    if shortest is None:
+        return "No route leads from the start to a goal."
+    if route.outcome == "goal":
+        against = "the shortest" if route.moves == shortest else f"the shortest is {shortest:,}"
+        return f"The greedy route reaches the goal in {count(route.moves, 'move')}: {against}."
+    fate = "loops" if route.outcome == "loop" else "ends in a trap"
+    return (
+        f"The greedy route {fate} at {place(task, route.states[-1])}: "
+        f"value has come {progress.reach:,} of {count(shortest, 'step')} from the goal."
+    )
+
+
+def verdict(assessment: Assessment) -> str:
+    """With wind, the best move can point at a wall, so there only the exact value counts."""
+    if not assessment.truth.by_value:
+        return route_verdict(assessment.progress)
+    return (
+        f"The greedy policy is worth {number(assessment.value)}, and the best "
+        f"{number(assessment.truth.optimum.value)}: {'' if assessment.solved else 'not '}solved."
+    )
