@@ -147,7 +147,7 @@ def _sound_rewards(case: _Case) -> Options:
     remedy = {"gamma": usual.gamma} if rules.gamma < usual.gamma else {}
     if case.task.world.table is not None:
         return remedy
-    if rules.step_reward > 0:
+    if rules.step_reward > (0 if usual.goal_reward > 0 else usual.step_reward):
         remedy["step_reward"] = usual.step_reward
     if rules.bump_reward > min(0.0, remedy.get("step_reward", rules.step_reward)):
         remedy["bump_reward"] = min(usual.bump_reward, rules.step_reward)
@@ -163,6 +163,8 @@ def _no_reason_to_hurry(case: _Case) -> Finding | None:
     if case.settings.gamma < 1 or case.mdp.reward[case.mdp.event == Event.MOVE].any():
         return None
     cause = "Steps are free and γ is 1, so a long route is worth as much as a short one."
+    if case.settings.goal_reward <= 0:  # discounting would only be a reason to put it off
+        return case.finding("no-reason-to-hurry", cause, step_reward=-1.0, bump_reward=-10.0)
     gamma = case.usual.gamma if case.usual.gamma < 1 else 0.99
     return case.finding("no-reason-to-hurry", cause, gamma=gamma)
 
@@ -175,11 +177,15 @@ def _pessimistic(case: _Case) -> Finding | None:
     rules = case.settings
     if case.task.world.table is not None or rules.gamma == 1:
         return None
-    pacing = rules.step_reward / (1 - rules.gamma)
-    if rules.q_init >= pacing - 1e-9:
+    if rules.q_init >= rules.step_reward / (1 - rules.gamma) - 1e-9:
         return None
     cause = "Q starts below what pacing about is worth, so it kept to the first moves it tried."
-    return case.finding("exploration-ended-early", cause, q_init=case.hopeful if pacing > 0 else 0)
+    return case.finding("exploration-ended-early", cause, q_init=_sound_start(case))
+
+
+def _sound_start(case: _Case) -> float:
+    """Where Q should start: at 0, unless steps pay."""
+    return case.hopeful if case.settings.step_reward > 0 else 0.0
 
 
 def _cheap_bumps(case: _Case) -> Finding | None:
@@ -263,10 +269,10 @@ def _timid(case: _Case) -> Finding | None:
 
 def _overconfident(case: _Case) -> Finding | None:
     start = case.settings.q_init
-    if start <= max(0.0, case.mdp.at_start(case.truth.optimum.values)):
+    if start <= max(0.0, case.hopeful):
         return None
     cause = f"Q started at {wording.number(start)}, and had not yet worn down to the truth."
-    return case.finding("too-few-episodes", cause, q_init=0.0)
+    return case.finding("too-few-episodes", cause, q_init=_sound_start(case))
 
 
 def _jittery(case: _Case) -> Finding | None:
