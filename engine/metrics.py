@@ -66,11 +66,18 @@ class Progress:
         knows = self.visited & (tried | self.decided)
         return leads_to_goal(self.task.mdp, self.policy, self.values, knows)
 
-    @property
+    @cached_property
     def reach(self) -> int:
-        """How many moves of the shortest route the wave has come, from the goal."""
+        """How many moves the wave has come from the goal, at most those of the shortest route."""
         mdp = self.task.mdp
         return min(int(mdp.distance[self.lit].max(initial=0)), mdp.shortest or 0)
+
+    @property
+    def front(self) -> int:
+        """The lit state farthest from a goal; or the start, before the wave and after it."""
+        mdp = self.task.mdp
+        crossing = 0 < self.reach < (mdp.shortest or 0)
+        return int((mdp.distance * self.lit).argmax()) if crossing else mdp.first_state
 
 
 def leads_to_goal(mdp: MDP, policy: Ints, values: Floats, among: Flags) -> Flags:

@@ -1,6 +1,7 @@
 """Earlier moments of a run, thinned so that they fit in a fixed amount of memory."""
 
 import math
+from collections.abc import Sequence
 
 from engine.run import Run
 from engine.snapshot import Snapshot, snapshot
@@ -11,8 +12,8 @@ FEWEST_MOMENTS = 6  # kept even where they pass the budget, as they do in the la
 
 
 class Timeline:
-    def __init__(self) -> None:
-        self.moments: list[Snapshot] = []
+    def __init__(self, moments: Sequence[Snapshot] = ()) -> None:
+        self.moments = list(moments)
 
     def due(self, run: Run) -> int:
         """The step at which the next moment should be kept. They spread out as a run goes on."""
@@ -26,11 +27,16 @@ class Timeline:
         if run.steps >= self.due(run):
             self.keep(snapshot(run))
 
+    def rejoin(self, run: Run) -> None:
+        """The run is about to go on from where it is, so any later moments no longer hold."""
+        while self.moments and self.moments[-1].steps > run.steps:
+            self.moments = self.moments[:-1]
+
     def keep(self, moment: Snapshot) -> None:
         """Add a moment, in place of any that are no earlier."""
         self.moments = [*(each for each in self.moments if each.steps < moment.steps), moment]
         while len(self.moments) > FEWEST_MOMENTS and (
-            len(self.moments) > MOST_MOMENTS or self.size() > BYTE_BUDGET
+            len(self.moments) > MOST_MOMENTS or size_of(self.moments) > BYTE_BUDGET
         ):
             # Early learning changes fastest, so gaps are measured on a square-root scale.
             times = [math.sqrt(each.steps) for each in self.moments]
@@ -44,9 +50,10 @@ class Timeline:
     def after(self, steps: int) -> Snapshot | None:
         return next((each for each in self.moments if each.steps > steps), None)
 
-    def size(self) -> int:
-        """Bytes held, counting once what the moments share."""
-        mdps = [each.task.mdp for each in self.moments if each.task is not self.moments[-1].task]
-        tables = (table for mdp in mdps for table in (mdp.next_state, mdp.reward))
-        arrays = [*(array for each in self.moments for array in each.arrays), *tables]
-        return sum({id(array): array.nbytes for array in arrays}.values())
+
+def size_of(moments: Sequence[Snapshot]) -> int:
+    """Bytes held, counting once what the moments share."""
+    mdps = [each.task.mdp for each in moments]
+    tables = (table for mdp in mdps for table in (mdp.next_state, mdp.reward))
+    arrays = [*(array for each in moments for array in each.arrays), *tables]
+    return sum({id(array): array.nbytes for array in arrays}.values())

@@ -18,7 +18,9 @@ def bars(values: Floats, width: int, height: int, low: float, high: float) -> li
     ]
 
 
-def lines(curves: list[Floats], width: int, height: int, low: float, high: float) -> list[list[int]]:
+def lines(
+    curves: list[Floats], width: int, height: int, low: float, high: float
+) -> list[list[int]]:
     """Several curves on one grid. Each cell holds the index of the curve in it, or −1."""
     grid = np.full((height, width), -1)
     for index, curve in enumerate(curves):

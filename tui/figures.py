@@ -31,7 +31,7 @@ _BLUE, _RED = "#1f6fb2", "#d62728"
 def require_matplotlib() -> None:
     if find_spec("matplotlib") is None:
         raise QmazeError(
-            "--plot: figures need matplotlib, which is in the extra `plot`.\n"
+            "Figures need matplotlib, which is in the extra `plot`.\n"
             "Install it from qmaze's folder: pip install '.[plot]'"
         )
 
@@ -52,7 +52,9 @@ def write_sweep(sweep: "Sweep", labels: Sequence[str], folder: Path) -> Path:
                 points = len(curve.mean)
                 episodes = (np.arange(points) + 0.5) * each.settings.episodes / points
                 style = {"color": f"C{index}", "label": _literal(label)}
-                axes.plot(episodes, curve.mean, linestyle=("-", "--", ":")[index // 10 % 3], **style)
+                axes.plot(
+                    episodes, curve.mean, linestyle=("-", "--", ":")[index // 10 % 3], **style
+                )
                 band = curve.mean - curve.reach, curve.mean + curve.reach
                 axes.fill_between(episodes, *band, color=f"C{index}", alpha=0.18, linewidth=0)
         _dress(axes, f"{measure.capitalize()} per episode")
@@ -127,15 +129,21 @@ def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     shares = np.where(progress.lit, scale.share(progress.values), np.nan).reshape(maze.shape)
     image = axes.imshow(shares, cmap="viridis", vmin=0, vmax=1, interpolation="nearest")
     if max(maze.shape) <= 31:
-        states = np.flatnonzero(progress.decided & progress.visited & (maze.grid.ravel() != ord(START)))
+        states = np.flatnonzero(
+            progress.decided & progress.visited & (maze.grid.ravel() != ord(START))
+        )
         down, right = np.array(MOVES)[progress.policy[states]].T
         colours = np.where(shares.ravel()[states] < 0.55, "white", "#333333")
         style = {"pivot": "middle", "angles": "xy", "scale_units": "xy", "scale": 1.8}
         axes.quiver(states % maze.cols, states // maze.cols, right, down, color=colours, **style)
     for row, col in np.argwhere(maze.where(START, GOAL))[:50]:
-        axes.text(col, row, maze[row, col], ha="center", va="center", weight="bold", color="#e0218a")
+        axes.text(
+            col, row, maze[row, col], ha="center", va="center", weight="bold", color="#e0218a"
+        )
     shortest = progress.task.mdp.shortest
-    axes.set_title(f"episode {progress.episodes:,}: wave at {progress.reach} of {shortest}", size=10)
+    axes.set_title(
+        f"episode {progress.episodes:,}: wave at {progress.reach} of {shortest}", size=10
+    )
     axes.set_axis_on()
     axes.set(xticks=[], yticks=[])
     return image

@@ -40,18 +40,18 @@ MONO, ANSI, PALETTE, TRUECOLOR = 0, 16, 256, 1 << 24
 # fmt: off
 _INKS: dict[tuple[int, bool], tuple[Colour, ...]] = {
     # paper text muted faint accent good warn bad bar wall agent trail goal hazard fog black white
-    (PALETTE, True):  (233, 253, 246, 239, 80, 114, 221, 203, 235, 240, 205, 212, 231, 124, 235, 16, 231),  # noqa: E501
-    (PALETTE, False): (231, 235, 242, 250, 25, 28, 130, 160, 254, 238, 199, 162, 220, 160, 252, 16, 231),  # noqa: E501
+    (PALETTE, True):  (233, 253, 246, 239, 80, 114, 221, 203, 235, 240, 205, 212, 231, 124, 239, 16, 231),  # noqa: E501
+    (PALETTE, False): (231, 235, 242, 250, 25, 28, 130, 160, 254, 238, 199, 162, 220, 160, 248, 16, 231),  # noqa: E501
     (ANSI, True):     (0, 7, 7, 8, 6, 2, 3, 9, 0, 8, 5, 13, 7, 1, 4, 0, 15),
     (ANSI, False):    (15, 0, 0, 8, 4, 2, 5, 1, 7, 0, 5, 5, 7, 1, 7, 0, 15),
 }
 _RAMPS: dict[tuple[int, bool], tuple[list[Colour], ...]] = {
-    (PALETTE, True):  ([234, 235, 236], [25, 31, 37, 43, 78, 114, 149, 185, 227], [53, 89, 125, 161, 167, 203, 209, 215, 221]),  # noqa: E501
-    (PALETTE, False): ([252, 253, 254], [32, 38, 44, 43, 78, 114, 149, 185, 227], [97, 133, 169, 175, 211, 217, 223, 229, 230]),  # noqa: E501
-    (ANSI, True):     ([4], [2, 6, 3], [4, 1, 3]),
-    (ANSI, False):    ([7], [2, 6, 3], [4, 1, 3]),
+    (PALETTE, True):  ([17, 17, 18], [30, 36, 37, 43, 78, 114, 149, 185, 227], [17, 54, 55, 61, 67, 74, 110, 153, 195]),  # noqa: E501
+    (PALETTE, False): ([146, 147, 189], [30, 36, 37, 43, 78, 114, 149, 185, 227], [54, 55, 61, 67, 74, 110, 153, 195]),  # noqa: E501
+    (ANSI, True):     ([4], [2, 6, 3], [4, 6, 7]),
+    (ANSI, False):    ([7], [2, 6, 3], [4, 6, 7]),
 }
-_TRUE_DIM: dict[bool, list[Colour]] = {True: ["#1a1b2b", "#2b2f52"], False: ["#cdd0e3", "#e9eaf4"]}
+_TRUE_DIM: dict[bool, list[Colour]] = {True: ["#1c1d45", "#30357f"], False: ["#b4b8dc", "#dcdef5"]}
 # fmt: on
 _LIGHT_ANSI = {2, 3, 6, 7, 10, 11, 14, 15}
 
@@ -69,7 +69,9 @@ class Look:
             depth = MONO
         elif os.environ.get("COLORTERM") in ("truecolor", "24bit") or os.name == "nt":
             depth = TRUECOLOR
-        elif any(word in term for word in ("256", "kitty", "ghostty", "alacritty", "foot", "direct")):
+        elif any(
+            word in term for word in ("256", "kitty", "ghostty", "alacritty", "foot", "direct")
+        ):
             depth = PALETTE
         else:
             depth = ANSI

@@ -130,10 +130,10 @@ def _value(progress: Progress, scale: Scale) -> Scene:
 
 
 def _four(progress: Progress, scale: Scale) -> Scene:
-    q = progress.q
-    under = shade(DIM, 1 - (scale.levels[0] - q) / (abs(progress.task.settings.bump_reward) or 1))
-    shades = np.where(q < scale.levels[0], under, shade(LIT, scale.share(q))) * (progress.visits > 0)
-    legend = scale.legend((DIM[-1], "lower"), (Ink.PAPER, "untried"))
+    """Most of Q lies below every V*, so this view takes its scale from Q itself."""
+    q, tried = progress.q, progress.visits > 0
+    own = Scale.of(q[tried])
+    shades, legend = shade(LIT, own.share(q)) * tried, own.legend((Ink.PAPER, "untried"))
     return replace(_value(progress, scale), q=q, q_shades=shades, legend=legend)
 
 
@@ -157,7 +157,7 @@ def _error(progress: Progress, truth: Truth, scale: Scale) -> Scene:
     shades = shade(HEAT, np.sqrt(np.abs(errors) / span)) * reachable
     wrong = ~Assessment(progress, truth).right & progress.decided & progress.visited
     legend = Legend(HEAT, "0", number(span), ((Ink.BAD, "wrong arrow"),))
-    figures = np.round(errors, 2)
+    figures = np.round(errors, 2).astype(float)
     return Scene("", shades, _arrows(progress), figures, progress.route, legend, wrong=wrong)
 
 

@@ -36,7 +36,7 @@ def ascii_cell(character: str) -> str:
 
 
 def unicode_locale() -> bool:
-    """Goes by the locale's name: over SSH it describes the terminal, even if it is not installed."""
+    """By the locale's name: over SSH that describes the terminal, even if it's not installed."""
     if os.name == "nt":
         return True
     ctype = os.environ.get("LC_CTYPE")

@@ -64,7 +64,9 @@ def parse(
 
 def add_settings(parser: Parser) -> None:
     world, learning = (parser.add_argument_group(title) for title in ("world", "learning"))
-    world.add_argument("--world", metavar="NAME|FILE|gym:ID", help="A world, in place of a new maze.")
+    world.add_argument(
+        "--world", metavar="NAME|FILE|gym:ID", help="A world, in place of a new maze."
+    )
     world.add_argument("--legend", help="A file's own symbols, such as 'wall=w,start=a,goal=g'.")
     world.add_argument(
         "--gym-arg", action="append", metavar="KEY=VALUE", help="An option for Gymnasium."

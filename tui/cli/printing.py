@@ -45,7 +45,10 @@ def print_grid(
     print(out.styled(f"╭{'─' * width * maze.cols}╮", Ink.FAINT))
     for row, line in enumerate(maze.lines):
         cells = [
-            (_SHADES.get(symbol, shades[state]), "█" * width if symbol == WALL else cell(state, symbol))
+            (
+                _SHADES.get(symbol, shades[state]),
+                "█" * width if symbol == WALL else cell(state, symbol),
+            )
             for state, symbol in enumerate(line, row * maze.cols)
         ]
         stretches = (

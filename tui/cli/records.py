@@ -55,6 +55,9 @@ def _grid(task: Task, table: Floats) -> list[Any]:
     if maze is None:
         return list(entries)
     return [
-        [None if symbol == WALL else entries[row * maze.cols + col] for col, symbol in enumerate(line)]
+        [
+            None if symbol == WALL else entries[row * maze.cols + col]
+            for col, symbol in enumerate(line)
+        ]
         for row, line in enumerate(maze.lines)
     ]

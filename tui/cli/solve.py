@@ -24,7 +24,11 @@ def add_arguments(parser: options.Parser) -> None:
     parser.usage = "%(prog)s [options]"
     parser.add_argument("--json", action="store_true", help="Print the result as JSON.")
     parser.add_argument(
-        "--policy", type=str.lower, choices=POLICIES, default="optimal", help="Whose values to give."
+        "--policy",
+        type=str.lower,
+        choices=POLICIES,
+        default="optimal",
+        help="Whose values to give.",
     )
     options.add_settings(parser)
 
@@ -36,7 +40,9 @@ def run(args: Namespace, out: Output) -> int:
     if args.policy != "optimal":
         fixed = "epsilon" in task.given or rules.epsilon_decay == 1
         epsilon = 1.0 if args.policy == "random" else rules.epsilon if fixed else rules.epsilon_min
-        title = "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
+        title = (
+            "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
+        )
         values = solvers.evaluate(mdp, policies.epsilon_greedy(solution.best, epsilon), rules.gamma)
         q = solvers.action_values(mdp, values, rules.gamma)
         solution = Solution(mdp, values, q, q.argmax(axis=1))

@@ -31,7 +31,9 @@ def print_summary(out: Output, sweep: Sweep) -> None:
     rows = [["", *sweep.axes, *figures]]
     for index, each in enumerate(sweep.combinations):
         if each.count > each.errors:
-            rows.append([_MARKS[index : index + 1], *map(setting_text, each.varied.values()), *_row(each)])
+            rows.append(
+                [_MARKS[index : index + 1], *map(setting_text, each.varied.values()), *_row(each)]
+            )
     out.table(rows, left=1 + len(sweep.axes))
     out.say(f"\nMeans over {count(sweep.seeds, 'seed')}, with 95% intervals.")
     if any(each.unsolved for each in sweep.combinations):
@@ -40,7 +42,9 @@ def print_summary(out: Output, sweep: Sweep) -> None:
 
 
 def complain_of_errors(out: Output, sweep: Sweep) -> None:
-    errors = Counter(run["error"] for each in sweep.combinations for run in each.runs if run["error"])
+    errors = Counter(
+        run["error"] for each in sweep.combinations for run in each.runs if run["error"]
+    )
     for message, times in errors.most_common(5):
         out.complain(f"{count(times, 'run')} raised: {message}")
 

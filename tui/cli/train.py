@@ -113,7 +113,9 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     trained = f"{count(learning.episodes, 'episode')}, {count(learning.steps, 'step')}"
     out.fact("trained", trained + f", {count(learning.falls, 'fall')}" * bool(learning.falls))
     if learning.episodes:
-        mean = {name: learning.history.recent(name).mean() for name in ("success", "reward", "steps")}
+        mean = {
+            name: learning.history.recent(name).mean() for name in ("success", "reward", "steps")
+        }
         out.fact(
             "success",
             f"{mean['success']:.0%} of the last {min(RECENT, learning.episodes)} episodes, "
@@ -122,14 +124,16 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
         out.fact("lately", f"reward {number(mean['reward'])} in {number(mean['steps'])} steps")
     if task.maze and task.mdp.shortest:
         out.fact("shortest route", count(task.mdp.shortest, "move"))
-    out.fact("greedy value", f"{number(assessment.value, 5)}; best {number(truth.optimum.value, 5)}")
+    out.fact(
+        "greedy value", f"{number(assessment.value, 5)}; best {number(truth.optimum.value, 5)}"
+    )
     if learning.algorithm.on_policy:
         best = truth.best_exploring(assessment.floor)
         out.fact("exploring", f"{number(assessment.exploring_value)}; best ε-greedy {number(best)}")
     out.fact(
         "arrows right",
-        f"{assessment.on_route.right:.0%} on the greedy route, {assessment.overall.right:.0%} overall"
-        + " (cells that it avoids stop learning)" * (assessment.overall.right < 1),
+        f"{assessment.on_route.right:.0%} on the route, {assessment.overall.right:.0%} overall"
+        + " (cells it avoids stop learning)" * (assessment.overall.right < 1),
     )
     for finding in findings:
         out.say(f"\n{finding.code}: {finding.message}")

@@ -1,0 +1,119 @@
+"""The Textual app: it joins the game to the screen, the keyboard and the life of the process."""
+
+import asyncio
+import contextlib
+import gc
+import os
+from collections.abc import Callable, Sequence
+
+from textual import events
+
+from tui import autosave, system
+from tui.errands import Errands
+from tui.game import Game
+from tui.lines import ASCII
+from tui.link import LinkedApp
+from tui.look import Ink, Look
+from tui.playback import Playback
+from tui.screens.home import Home
+from tui.session import Session
+from tui.stage import Stage
+from tui.wire import Box
+
+_ALIASES = {" ": "space", "=": "+", "_": "-"}
+_HUNG_UP = 1
+
+
+class QmazeApp(LinkedApp, inherit_bindings=False):
+    CSS_PATH = "app.tcss"
+    TITLE = "qmaze"
+    ENABLE_COMMAND_PALETTE = False
+
+    def __init__(self, session: Session, look: Look, speed: float | None = None) -> None:
+        super().__init__(look.ascii)
+        self.look = look
+        self.game = Game(session, Playback(speed), Errands(self._deliver), self, Home)
+        self.autosave = autosave.Autosave(session)
+        self.stage = Stage(self.game)
+        self.opening: Callable[[Game], None] = lambda game: None
+        self._leaving = False
+
+    def get_default_screen(self) -> Stage:
+        return self.stage
+
+    def on_mount(self) -> None:
+        self._events = asyncio.get_running_loop()
+        if not self.is_headless:
+            system.on_termination(self._terminated)
+        self.run_worker(self.game.playback.drive(self.game))
+        self.set_interval(autosave.EVERY, self._save_in_passing)
+        self.opening(self.game)
+        self.redraw()
+        self.call_after_refresh(gc.freeze)
+
+    def redraw(self, eager: bool = True) -> None:
+        if not self._leaving:
+            ASCII.set(self.look.ascii)
+            self.stage.show(self.look, eager)
+
+    def bulk(self) -> tuple[Sequence[Box], Sequence[int]]:
+        return self.stage.bulk()
+
+    def on_key(self, event: events.Key) -> None:
+        self.note_key()
+        self._press(event.character if event.is_printable and event.character else event.key)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.game.dialog and self.game.dialog.types_text:
+            for character in filter(str.isprintable, event.text[:300]):
+                self._press(character)
+
+    def _press(self, key: str) -> None:
+        typing = self.game.dialog and self.game.dialog.types_text and key != " "
+        if not self._leaving:
+            self.game.press(key if typing else _ALIASES.get(key, key))
+
+    def on_resize(self) -> None:
+        self.call_later(self.redraw)
+
+    def _deliver(self, finish: Callable[[], None]) -> None:
+        """From an errand's thread. While training, the next frame will show the result."""
+
+        def arrive() -> None:
+            finish()
+            if not self.game.playback.running:
+                self.redraw()
+
+        with contextlib.suppress(RuntimeError):  # the app has already closed
+            self._events.call_soon_threadsafe(self.call_later, arrive)
+
+    def _save_in_passing(self) -> None:
+        def tell(_: None) -> None:
+            if self.autosave.problem and self.autosave.problem != known:
+                self.game.say(self.autosave.problem, Ink.WARN)
+
+        errand, known = self.game.errands["autosave"], self.autosave.problem
+        if not (self.game.held or errand.busy) and (write := self.autosave.prepare()):
+            errand.start(write, tell)
+
+    def _save_at_last(self) -> None:
+        self._leaving = True
+        self.game.playback.pause()
+        self.game.drop_typed_ahead()
+        self.game.errands["chore"].wait(3)
+        if not self.game.held:
+            self.autosave.save_now()
+
+    def leave(self, status: int = 0) -> None:
+        if not self._leaving:
+            self._save_at_last()
+            self.exit_soon(status)
+
+    def _terminated(self, signal: int) -> None:
+        if signal == _HUNG_UP and not os.isatty(1):
+            self.hung_up()
+        self.leave(128 + signal)
+
+    def hung_up(self) -> None:
+        self._save_at_last()
+        os._exit(128 + _HUNG_UP)

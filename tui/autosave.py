@@ -1,0 +1,75 @@
+"""Keeping a session's work in the user's state folder. Each session has a file of its own."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from engine import storage
+from engine.errors import QmazeError
+from tui.session import Session
+from tui.system import state_folder
+
+EVERY = 30.0
+NEWEST, LARGEST = 20, 5  # how many files are kept: the latest, and the largest of the rest
+
+
+def saves() -> list[Path]:
+    """The autosaves, newest first."""
+    try:
+        files = (state_folder() / "autosave").glob("*.qmaze")
+        return sorted(files, key=lambda file: file.stat().st_mtime_ns, reverse=True)
+    except OSError:
+        return []
+
+
+class Autosave:
+    def __init__(self, session: Session) -> None:
+        self.path = (
+            state_folder() / "autosave" / f"{time.strftime('%F-%H%M%S')}-{os.getpid()}.qmaze"
+        )
+        self.written = False
+        self.problem = ""
+        self._session = session
+        self._saved = self._stamp()
+        self._lock = threading.Lock()
+
+    def prepare(self) -> Callable[[], None] | None:
+        """Freeze the session, if it has new work. What is returned writes it, on any thread."""
+        stamp = self._stamp()
+        if stamp == self._saved:
+            return None
+        groups = self._session.groups()
+        moments = [each for group in groups for each in group]
+        if not any(each.steps or each.task.world.edited or each.facts["marks"] for each in moments):
+            return None
+
+        def write() -> None:
+            with self._lock:
+                if self._latest is not write:
+                    return
+                try:
+                    self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                    storage.write(groups, self.path)
+                    self._saved, self.written, self.problem = stamp, True, ""
+                    _prune()
+                except (OSError, QmazeError) as error:
+                    cause = error.strerror if isinstance(error, OSError) else error
+                    self.problem = f"Could not autosave in {self.path.parent}: {cause}"
+
+        self._latest = write  # so that an older write that is slow to start never wins
+        return write
+
+    def save_now(self) -> None:
+        if write := self.prepare():
+            write()
+
+    def _stamp(self) -> tuple[int, ...]:
+        return self._session.changes, *(each.run.steps for each in self._session.watches)
+
+
+def _prune() -> None:
+    older = sorted(saves()[NEWEST:], key=lambda file: file.stat().st_size, reverse=True)
+    for file in older[LARGEST:]:
+        file.unlink(missing_ok=True)

@@ -1,0 +1,26 @@
+"""`qmaze lesson`"""
+
+from argparse import Namespace
+
+from engine.api import start
+from tui import lessons
+from tui.cli import options, play
+from tui.cli.output import Output
+from tui.screens.lesson import LessonMode
+from tui.session import Session
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME|FILE", help="With none, they are listed.")
+    play.add_screen_arguments(parser)
+
+
+def run(args: Namespace, out: Output) -> int:
+    if args.name is None:
+        for number, each in enumerate(lessons.built_in(), 1):
+            print(f"{number:>2}  {out.styled(each.name.ljust(13))}{out.text(each.title)}")
+            out.say(f"{'':<4}{each.summary}")
+        out.say("\nStart one with `qmaze lesson NAME`.")
+        return 0
+    lesson = lessons.load(args.name)
+    return play.show(Session([start()]), args, out, lambda game: LessonMode.begin(game, lesson))

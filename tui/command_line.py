@@ -1,0 +1,43 @@
+"""The command that repeats a run."""
+
+import shlex
+
+from engine.run import Run
+from engine.settings import SETTINGS, Settings
+from engine.task import Task
+
+
+def obstacle(run: Run) -> str:
+    """Why no command could repeat this run, if none could."""
+    if run.task.world.edited:
+        return "The maze was edited"
+    if run.by_hand:
+        return "You drove some of its moves"
+    if run.marks and run.steps:
+        return "Settings were changed along the way"
+    return ""
+
+
+def command(task: Task) -> str:
+    """What the user gave, and whatever else a fresh start would now fit differently."""
+    options = task.settings.options()
+    given = {name: options[name] for name in task.given}
+    while True:
+        fresh = task.remade(**given).settings.options()
+        differing = [name for name in options if fresh[name] != options[name] and name not in given]
+        if not differing:
+            break
+        given |= {name: options[name] for name in differing}
+
+    words = ["qmaze"]
+    if task.world.name:
+        words += (
+            [f"--world={task.world.name}"]
+            if task.world.name[0] == "-"
+            else ["--world", task.world.name]
+        )
+        words += task.world.flags
+    for name, value in {"seed": Settings.seed, **given}.items():
+        if value is not False:
+            words += [SETTINGS[name].flag] if value is True else [SETTINGS[name].flag, str(value)]
+    return shlex.join(words)

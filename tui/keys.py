@@ -1,0 +1,54 @@
+"""A key is described where it is bound. The footer, help, palette and docs are built from that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+Method = TypeVar("Method", bound=Callable[..., None])
+_SHOWN = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
+
+
+@dataclass(frozen=True)
+class Key:
+    names: tuple[str, ...]  # a printable character, or Textual's name for the key
+    label: str
+    help: str
+    method: str
+    takes_key: bool
+
+    @property
+    def shown(self) -> str:
+        return " ".join(_SHOWN.get(name, name) for name in self.names)
+
+    @property
+    def brief(self) -> str:
+        """Where the keys are only other ways to say the same, the first of them."""
+        names = self.shown.split()
+        return ("/" if names[0] == "+" else "").join(names) if self.takes_key else names[0]
+
+
+def key(names: str, label: str, help: str) -> Callable[[Method], Method]:
+    """Bind a method to some keys. If it takes an argument, that is the key that was pressed."""
+
+    def bind(method: Method) -> Method:
+        takes_key = method.__code__.co_argcount > 1
+        vars(method)["key"] = Key(tuple(names.split()), label, help, method.__name__, takes_key)
+        return method
+
+    return bind
+
+
+def keys_of(cls: type) -> tuple[Key, ...]:
+    """A class's own keys, and then those that it inherits and has not rebound."""
+    return _bound_in(cls)
+
+
+@cache
+def _bound_in(cls: type) -> tuple[Key, ...]:
+    found: list[Key] = []
+    for ancestor in cls.__mro__:
+        taken = {name for each in found for name in each.names}
+        bound = (getattr(member, "key", None) for member in vars(ancestor).values())
+        found += [each for each in bound if isinstance(each, Key) and each.names[0] not in taken]
+    return tuple(found)

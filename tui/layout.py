@@ -1,0 +1,82 @@
+"""Fitting a maze into a rectangle of characters: how big its cells are, and which part shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Flags, Ints
+
+MOST_HEIGHT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """For each character along one side: its row or column of the maze, or −1 in the margin."""
+
+    index: Ints
+    within: Ints  # how far into its cell the character is
+    size: Ints  # of that cell
+    near: Flags  # within the maze, or the outer wall drawn round it
+    scroll: int
+    hidden: tuple[bool, bool]  # whether there is more maze before, and after
+
+    @classmethod
+    def of(
+        cls,
+        count: int,
+        sizes: tuple[int, int],
+        room: int,
+        focus: int,
+        scroll: int,
+        outer: int,
+        unit: int = 1,
+    ) -> "Axis":
+        """`sizes` are of the even and the odd cells. It scrolls in jumps, which sends less."""
+        each = np.resize(sizes, count)
+        starts = np.r_[0, each.cumsum()]
+        total = int(starts[-1])
+        if total <= room:
+            scroll = -((room - total) // (2 * unit) * unit)
+        else:
+            if not scroll + room // 8 <= starts[focus] <= scroll + room - room // 8 - each[focus]:
+                scroll = int(starts[focus]) - room // 2
+            scroll = min(max(scroll, 0), total - room)
+        at = np.arange(room) + scroll
+        index = np.where((at >= 0) & (at < total), np.searchsorted(starts, at, "right") - 1, -1)
+        near = (at >= -outer) & (at < total + outer)
+        return cls(
+            index,
+            at - starts[index],
+            each[index],
+            near,
+            scroll,
+            (scroll > 0, scroll + room < total),
+        )
+
+
+@dataclass(frozen=True)
+class Fit:
+    widths: tuple[int, int]
+    heights: tuple[int, int]
+    halves: bool = False  # heights are in half-rows, drawn with ▀
+
+
+def fit(
+    rows: int, cols: int, width: int, height: int, *, halves: bool, least: tuple[int, int]
+) -> Fit:
+    """The largest cells that fit. Below `least`, or below the smallest there are, it scrolls."""
+    wide, tall = width // cols, height // rows
+    tall = min(tall, (wide + 1) // 2, MOST_HEIGHT)
+    wide = min(wide, max(4, 2 * tall + 1 + 4 * (tall >= 3 and least[1] > 1)))
+    if wide >= max(2, least[0]) and tall >= least[1]:
+        wide = 3 if (wide, tall) == (4, 1) else wide
+        return Fit((wide, wide), (tall, tall))
+    if least > (1, 1):
+        return Fit((least[0],) * 2, (least[1],) * 2)
+    # Generated mazes have their walls in the odd rows and columns, which can well be thinner.
+    thin_columns = cols + (cols + 1) // 2 <= width
+    if rows <= height or not halves:
+        return Fit((2, 2) if 2 * cols <= width else (2, 1) if thin_columns else (1, 1), (1, 1))
+    if thin_columns and rows + (rows + 1) // 2 <= 2 * height:
+        return Fit((2, 1), (2, 1), halves=True)
+    return Fit((1, 1), (1, 1), halves=True)

@@ -1,0 +1,170 @@
+"""Editing the maze, even while it trains. What was learned is kept."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine.errors import QmazeError
+from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
+from engine.wording import count
+from tui.cards import progress
+from tui.game import Game
+from tui.keys import key
+from tui.lines import Line, Span, heading, line, muted
+from tui.look import Ink
+from tui.screens import forms
+from tui.screens.base import View
+from tui.screens.working import Working
+
+EXTRA_GOAL = "+"
+BRUSHES = {
+    "w": (WALL, "wall"),
+    "f": (FLOOR, "floor"),
+    "t": (TRAP, "trap"),
+    "c": (CLIFF, "cliff"),
+    "s": (START, "move start"),
+    "g": (GOAL, "move goal"),
+    "G": (EXTRA_GOAL, "extra goal"),
+}
+_TOGGLING = (WALL, TRAP, CLIFF, EXTRA_GOAL)
+
+
+def painted(maze: Maze, cell: Cell, brush: str) -> Maze:
+    """The maze with one cell changed. It always keeps one start and at least one goal."""
+    goals = [maze.cell(state) for state in maze.where(GOAL).ravel().nonzero()[0].tolist()]
+    symbol = GOAL if brush == EXTRA_GOAL else brush
+    if maze[cell] == symbol:
+        return maze
+    if maze[cell] == START:
+        raise QmazeError("That is the start. Move it first: s puts it under the cursor.")
+    if goals == [cell]:
+        raise QmazeError("That is the only goal. Move it first: g puts it under the cursor.")
+    left = [maze.start] if brush == START else goals if brush == GOAL else []
+    return maze.painted({**dict.fromkeys(left, FLOOR), cell: symbol})
+
+
+class Edit(Working):
+    name = "editing"
+    footer = ("up", "enter", "space", "u", "ctrl+s", "escape", "?")
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._cursor = self.session.cursor or self.watch.run.mdp.first_state
+        self._brush = "w"
+        self._stroke = WALL  # what a drag paints: the brush, or floor if it began by erasing
+        self._stroke_began = False
+
+    @classmethod
+    def begin(cls, game: Game) -> None:
+        """Training, if it is running, goes on."""
+        if game.session.task.world.table is not None:
+            raise QmazeError("This world's rules are a ready-made table, so it can't be edited.")
+        game.mode = cls(game)
+
+    @property
+    def _maze(self) -> Maze:
+        assert self.watch.task.maze is not None
+        return self.watch.task.maze
+
+    def restored(self) -> None:
+        self._cursor = min(self._cursor, self.watch.run.mdp.states - 1)
+
+    def view(self, eager: bool) -> View:
+        self.look(eager)
+        watch = self.watch
+        picture = self.picture(watch, f"editing: {watch.scene.title}")
+        picture = replace(picture, cursor=self._cursor, follow=self._cursor)
+
+        def panel(width: int, height: int) -> list[Line]:
+            return progress.panel(watch, self._brushes(), width, height, eager)
+
+        if watch.task.world.edited and watch.run.steps:
+            return View([picture], [panel], *self.verdict(watch))
+        told = "Arrows move the cursor, and a brush's key paints there. Or click, and drag."
+        return View([picture], [panel], told)
+
+    def _brushes(self) -> list[Line]:
+        def brush(name: str) -> list[Span]:
+            label = Span(f" {BRUSHES[name][1]:<11}", click=f"brush {name}")
+            if name == self._brush:
+                label = label._replace(ink=Ink.PAPER, bold=True, paper=Ink.ACCENT)
+            return [Span(f"{name} ", Ink.ACCENT, True, click=label.click), label, muted("  ")]
+
+        names = list(BRUSHES)
+        pairs = (names[row::4] for row in range(4))
+        where = "({},{})".format(*self._maze.cell(self._cursor))
+        return [
+            heading("brush", where),
+            *(line(*(x for name in pair for x in brush(name))) for pair in pairs),
+        ]
+
+    def other_key(self, pressed: str) -> None:
+        if pressed.startswith("brush "):
+            self._brush = pressed[-1]
+
+    def clicked(self, state: int, dragged: bool) -> None:
+        self._cursor = state
+        if dragged:
+            self._paint()
+        else:
+            self.paint()
+
+    @key("up down left right", "Move", "Move the cursor.")
+    def move_cursor(self, pressed: str) -> None:
+        self._cursor = self.moved(self._cursor, pressed)
+
+    @key("w f t c s g G", "Brush", "Paint a wall, floor, trap, cliff, start, goal or extra goal.")
+    def choose_brush(self, pressed: str) -> None:
+        self._brush = pressed
+        self.paint()
+
+    @key("enter", "Paint", "Paint with the same brush, or erase what it painted.")
+    def paint(self) -> None:
+        brush, here = BRUSHES[self._brush][0], self._maze[self._maze.cell(self._cursor)]
+        erases = brush in _TOGGLING and here == (GOAL if brush == EXTRA_GOAL else brush)
+        self._stroke, self._stroke_began = FLOOR if erases else brush, False
+        self._paint()
+
+    def _paint(self) -> None:
+        try:
+            maze = painted(self._maze, self._maze.cell(self._cursor), self._stroke)
+        except QmazeError as refusal:
+            self.game.say(str(refusal), Ink.WARN)
+            return
+        if maze != self._maze:
+            buried = self._cursor == self.watch.run.state and self._stroke not in (FLOOR, START)
+            work = partial(self.session.edit, maze, same_stroke=self._stroke_began)
+            self._stroke_began = True
+            self.game.chore("Rebuilding", work, lambda _: self._tell(buried))
+
+    def _tell(self, buried: bool) -> None:
+        shortest = self.watch.run.mdp.shortest
+        agent = "The agent was there, so it is back at the start. " * buried
+        if shortest is None:
+            self.game.say(
+                f"{agent}The goal is cut off. Open a way, or press u.",
+                Ink.WARN,
+            )
+        else:
+            self.game.say(f"{agent}The shortest route is now {count(shortest, 'move')}. u undoes.")
+
+    @key("space p", "Train", "Train, or pause.")
+    def toggle(self) -> None:
+        super().toggle()
+
+    @key("ctrl+s", "Save maze", "Save the maze as a file, for `--world FILE`.")
+    def save(self) -> None:
+        from engine.loading import save_world
+
+        world = self.watch.task.world
+        name = "maze.toml" if world.settings or self._maze.push else "maze.txt"
+        forms.ask_to_write(
+            self.game,
+            "Save the maze",
+            name,
+            partial(save_world, self.watch.task),
+            "qmaze --world {}",
+        )
+
+    @key("escape m", "Back", "Stop editing.")
+    def back(self) -> None:
+        self.game.mode = self.game.home

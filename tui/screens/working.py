@@ -1,0 +1,70 @@
+"""The keys of any mode that works on the session's own runs."""
+
+from engine import storage
+from engine.run import ENDLESS
+from tui.keys import key
+from tui.scenes import VIEWS
+from tui.screens import forms
+from tui.screens.base import Mode
+from tui.watch import Watch
+
+
+class Working(Mode):
+    _stop_at_budget = True
+
+    @property
+    def watches(self) -> list[Watch]:
+        """The runs that are trained."""
+        return [self.watch]
+
+    def look(self, eager: bool) -> None:
+        watches = self.watches
+        for slot, watch in enumerate(watches):
+            watch.look(self.game.errands, slot, self.session.view, watches[0].scale, eager)
+
+    def toggle(self) -> None:
+        self._stop_at_budget = not all(watch.spent for watch in self.watches)
+        super().toggle()
+
+    def advance(self, steps: int) -> None:
+        for watch in self.watches:
+            watch.advance(steps, watch.run.settings.episodes if self._stop_at_budget else ENDLESS)
+        spent = all(watch.spent for watch in self.watches)
+        if spent and self._stop_at_budget:
+            self.playback.pause()
+        self._stop_at_budget = self._stop_at_budget or not spent
+
+    @key("v", "View", "Next view: value, Q, visits, exact, error, plain.")
+    def next_view(self) -> None:
+        views = list(VIEWS)
+        self.session.view = views[(views.index(self.session.view) + 1) % len(views)]
+
+    @key("u", "Undo", "Undo a new maze, a reset, an edit or a change of settings.")
+    def undo(self) -> None:
+        self._go_back(again=False)
+
+    @key("U", "Redo", "Bring back what was undone.")
+    def redo(self) -> None:
+        self._go_back(again=True)
+
+    def _go_back(self, again: bool) -> None:
+        def tell(what: str | None) -> None:
+            done = f"Redid {what}." if again else f"Undid {what}. U redoes it."
+            self.game.say(done if what else f"There is nothing to {'redo' if again else 'undo'}.")
+            self.restored()
+
+        self.playback.pause()
+        self.game.chore("Going back", lambda: self.session.undo(again), tell)
+
+    def restored(self) -> None:
+        """Called when undo or redo has swapped the session's runs."""
+
+    @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.")
+    def save(self) -> None:
+        forms.ask_to_write(
+            self.game,
+            "Save the run",
+            "run.qmaze",
+            lambda path: storage.write(self.session.groups()[:1], path),
+            "qmaze --resume {}",
+        )

@@ -1,0 +1,192 @@
+"""A run as the app holds it: with its trail, its past, and what is known about it so far."""
+
+import time
+from collections import deque
+from dataclasses import dataclass
+
+from engine.arrays import Floats
+from engine.diagnosis import Finding, diagnose
+from engine.errors import QmazeError
+from engine.metrics import Agreement, Assessment, Progress, Truth
+from engine.run import ENDLESS, Run, Step
+from engine.statistics import binned
+from engine.task import Task
+from engine.timeline import Timeline
+from tui import scenes, verdicts
+from tui.errands import Errands
+from tui.scenes import Scale, Scene
+
+_CURVES = ("return", "reward", "steps", "epsilon")
+TRAIL = 5
+LARGE = 12_000  # states; past this, even copying Q is done off the event loop
+
+
+@dataclass(frozen=True)
+class Report:
+    """An assessment with all its sums done, so that showing it costs nothing."""
+
+    verdict: str
+    findings: list[Finding]
+    finished: bool
+    value: float
+    on_route: Agreement
+    overall: Agreement
+    exploring: tuple[float, float] | None  # its ε-greedy policy's value, and the best one's
+
+    @classmethod
+    def of(cls, progress: Progress, truth: Truth) -> "Report":
+        seen = Assessment(progress, truth)
+        finished = progress.episodes >= progress.task.settings.episodes
+        exploring = None
+        if progress.algorithm.on_policy:
+            exploring = seen.exploring_value, truth.best_exploring(seen.floor)
+        return cls(
+            verdicts.verdict(seen),
+            diagnose(seen, finished=finished),
+            finished,
+            seen.value,
+            seen.on_route,
+            seen.overall,
+            exploring,
+        )
+
+
+class Watch:
+    def __init__(self, run: Run, timeline: Timeline | None = None) -> None:
+        self.run = run
+        self.timeline = timeline or Timeline()
+        self.recent: deque[Step] = deque(maxlen=TRAIL)  # empty after fast training
+        self.truth: Truth | None = None
+        self.problem = ""  # why there is no exact answer
+        self.report: Report | None = None
+        self.progress: Progress | None = None
+        self.scene: Scene = scenes.blank(run.mdp)
+        self.front = run.state
+        self._curves: dict[str, Floats] = {}
+        self._curves_of, self._curves_at = -1, 0.0
+        self._drawn: tuple[object, ...] = ()
+        self._drawn_at = 0.0
+        self._reported: Progress | None = None
+        self.timeline.follow(run)
+
+    @property
+    def task(self) -> Task:
+        return self.run.task
+
+    @property
+    def spent(self) -> bool:
+        return self.run.episodes >= self.run.settings.episodes
+
+    @property
+    def scale(self) -> Scale | None:
+        return scenes.exact_scale(self.truth) if self.truth else None
+
+    def pace(self) -> float:
+        """A walk at first, and then ever faster, so that the wave crosses in half a minute.
+
+        If steps grow as the cube of time, speed is a function of the steps already taken.
+        """
+        mdp = self.run.mdp
+        crossing = 6.0 * (mdp.shortest or 16) ** 0.9 * mdp.states
+        return float(6 + 3 * crossing / 30 * (self.run.steps / crossing) ** (2 / 3))
+
+    def advance(self, steps: int, until: int = ENDLESS) -> None:
+        """Train. If that is only a few steps, the last ones are kept for the trail."""
+        run = self.run
+        self.timeline.rejoin(run)
+        last, closely = run.steps + steps, TRAIL if steps <= 100 else 0
+        if steps > closely:
+            self.recent.clear()
+        while run.steps < last - closely and run.episodes < until:
+            run.advance(max(1, min(last - closely, self.timeline.due(run)) - run.steps), until)
+            self.timeline.follow(run)
+        while run.steps < last and run.episodes < until:
+            self.step()
+
+    def step(self, action: int | None = None) -> Step:
+        self.timeline.rejoin(self.run)
+        self.recent.append(self.run.step(action))
+        self.timeline.follow(self.run)
+        return self.recent[-1]
+
+    def change(self, task: Task, what: str) -> None:
+        before = self.task
+        self.timeline.rejoin(self.run)
+        self.run.change(task, what)
+        self._forget(before)
+
+    def jump(self, run: Run) -> None:
+        """Show another moment of the same run."""
+        before, self.run = self.task, run
+        self._forget(before)
+
+    def _forget(self, before: Task) -> None:
+        self.recent.clear()
+        self.report, self._drawn, self._curves_of = None, (), -1
+        if (before.mdp, before.settings.gamma) != (self.task.mdp, self.task.settings.gamma):
+            self.truth, self.problem = None, ""
+
+    def curves(self, eager: bool) -> dict[str, Floats]:
+        """The history, for sparklines. Five times a second is enough, and spares the link."""
+        run, now = self.run, time.monotonic()
+        if self._curves_of != run.episodes and (
+            eager or self._curves_of < 0 or now - self._curves_at > 0.2
+        ):
+            self._curves = {name: binned(run.history[name], 1024) for name in _CURVES}
+            self._curves_of, self._curves_at = run.episodes, now
+        return self._curves
+
+    def look(
+        self, errands: Errands, slot: int, view: str, scale: Scale | None, eager: bool
+    ) -> None:
+        """Bring the scene, the truth and the report up to date, as far as there is time."""
+        self._draw(errands, slot, view, scale, eager)
+        task, truth, progress = self.task, self.truth, self.progress
+        if truth is None and not self.problem and not errands["truth", slot].busy:
+
+            def solve() -> Truth | str:
+                try:
+                    found = Truth(task)
+                except QmazeError as error:
+                    return str(error)
+                scenes.exact_scale(found)
+                return found
+
+            errands["truth", slot].start(solve, lambda found: self._solved(task, found))
+
+        current = progress is not None and progress.task is task and progress is not self._reported
+        if truth and progress and current and errands["report", slot].ready(eager):
+            self._reported, run = progress, self.run
+
+            def keep(report: Report) -> None:
+                if self.task is task and self.run is run:
+                    self.report = report
+
+            errands["report", slot].start(lambda: Report.of(progress, truth), keep, rest=0.3)
+
+    def _solved(self, task: Task, found: Truth | str) -> None:
+        if (task.mdp, task.settings.gamma) == (self.task.mdp, self.task.settings.gamma):
+            self.truth, self.problem = (None, found) if isinstance(found, str) else (found, "")
+
+    def _draw(
+        self, errands: Errands, slot: int, view: str, scale: Scale | None, eager: bool
+    ) -> None:
+        run, truth, states = self.run, self.truth, self.run.mdp.states
+        stamp = run.steps, run.episodes, view, truth, scale
+        if stamp == self._drawn:
+            return
+
+        def draw() -> tuple[Progress, Scene, int]:
+            progress = Progress.of(run)
+            return progress, scenes.learned(view, progress, truth, scale), progress.front
+
+        def keep(drawn: tuple[Progress, Scene, int]) -> None:
+            if drawn[0].task is self.task and self.run is run:
+                (self.progress, self.scene, self.front), self._drawn = drawn, stamp
+
+        if states > LARGE:
+            if errands["scene", slot].ready(eager):
+                errands["scene", slot].start(draw, keep)
+        elif eager or time.monotonic() - self._drawn_at > 0.08 + states * 3e-5:
+            self._drawn_at = time.monotonic()
+            keep(draw())
