@@ -1,21 +1,33 @@
-"""From what `--world` is given to a World: a built-in name, a file, or gym:ID."""
+"""From what `--world` is given to a World, and from a task back to a file."""
 
-import ast
-import tomllib
-from collections.abc import Mapping, Sequence
+import difflib
+import os
+from collections.abc import Mapping
+from dataclasses import replace
 from importlib.resources import files
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from engine import learners
 from engine.errors import QmazeError
-from engine.maze import Maze
-from engine.settings import check
+from engine.files import replacing
+from engine.formats.legends import Legend, parse_legend
+from engine.formats.maze_file import numbered, read_maze
+from engine.formats.source import Fault, printable, read_text
+from engine.formats.world_file import is_world_file, read_world, world_text
+from engine.gym_args import gym_flags, parse_gym_args
+from engine.settings import MAZE, SETTINGS, Options
+from engine.task import Task
 from engine.world import World
+
+__all__ = ["BUILT_IN_WORLDS", "load_world", "parse_gym_args", "save_world"]
 
 BUILT_IN_WORLDS: tuple[str, ...] = (
     *("corners", "traps", "cliff", "windy", "dyna"),
     *("russell-norvig", "frozen-lake", "frozen-lake-8x8"),
 )
+_GYM = "gym:"
 
 
 def load_world(
@@ -23,17 +35,103 @@ def load_world(
     legend: str | None = None,
     gym_args: Mapping[str, Any] | None = None,
 ) -> World:
-    """The world that `source` names."""
-    name = str(source).lower()
-    if name not in BUILT_IN_WORLDS:
-        raise QmazeError(f"No world is called {name!r}. Use {', '.join(BUILT_IN_WORLDS)}.")
-    keys = tomllib.loads((files("engine") / "worlds" / f"{name}.toml").read_text("utf-8"))
-    maze = Maze(tuple(keys.pop("map").split()), tuple(keys.pop("push", ())))
-    title, note = keys.pop("title"), keys.pop("note")
-    return World(maze, name=name, title=title, note=note, settings=check(keys))
+    """A built-in world by name, Gymnasium's as gym:ID, or a file. A path is always a file."""
+    name = source if isinstance(source, str) else _as_file(os.fspath(source))
+    from_gym = name.lower().startswith(_GYM)
+    if gym_args and not from_gym:
+        raise QmazeError("--gym-arg is only for --world gym:ID. Leave it out.")
+    if legend is not None and _is_reserved(name):
+        raise QmazeError("--legend is only for --world FILE. Leave it out.")
+    if from_gym:
+        return _from_gym(name[len(_GYM) :], gym_args or {})
+    if name.lower() in BUILT_IN_WORLDS:
+        text = (files("engine") / "worlds" / f"{name.lower()}.toml").read_text("utf-8")
+        return replace(read_world(text), name=name.lower())
+    return _from_file(name, legend)
 
 
-def parse_gym_args(words: Sequence[str]) -> dict[str, Any]:
-    """Keyword arguments from KEY=VALUE words."""
-    pairs = (word.partition("=") for word in words)
-    return {key: ast.literal_eval(value) for key, _, value in pairs}
+def save_world(task: Task, path: str | PathLike[str]) -> None:
+    """Write a task's maze for `--world` to read. A .toml file also keeps the chosen settings."""
+    file = Path(path)
+    try:
+        text = _text_of(task, file)
+    except Fault as fault:
+        cause = str(fault).partition("\n")[0]
+        raise Fault(f"not saved: {cause}").within(str(file)) from None
+    with replacing(file) as draft:
+        draft.write(text.encode())
+
+
+def _is_reserved(name: str) -> bool:
+    return name.lower() in BUILT_IN_WORLDS or name.lower().startswith(_GYM)
+
+
+def _as_file(name: str) -> str:
+    return f"./{name}" if _is_reserved(name) else name
+
+
+def _is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def _from_gym(env_id: str, arguments: Mapping[str, Any]) -> World:
+    try:
+        from engine.gym import gym_world
+    except ModuleNotFoundError as error:
+        raise QmazeError(
+            "Gymnasium is not installed. In qmaze's folder, run: pip install '.[gym]'"
+        ) from error
+    return replace(gym_world(env_id, arguments), name=_GYM + env_id, flags=gym_flags(arguments))
+
+
+def _from_file(name: str, legend: str | None) -> World:
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for ~nobody)
+    symbols = None if legend is None else parse_legend(legend)
+    try:
+        if not name or not os.path.lexists(path):
+            raise Fault(_not_found(name))
+        world = _parsed(read_text(path), path, symbols)
+    except Fault as fault:
+        raise fault.within(name or "--world") from None
+    flags = () if legend is None else ("--legend", legend)
+    return replace(world, name=name, title=world.title or printable(path.name), flags=flags)
+
+
+def _parsed(text: str, path: Path, legend: Legend | None = None) -> World:
+    if _is_toml(path) or is_world_file(text):
+        return read_world(text, legend)
+    maze, note = read_maze(numbered(text), legend)
+    return World(maze, note=note)
+
+
+def _not_found(name: str) -> str:
+    close = difflib.get_close_matches(name.lower(), BUILT_IN_WORLDS, n=1)
+    if name.rpartition("-v")[2].isdigit() and "-v" in name:
+        close = [printable(_GYM + name)]
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return f"no such file or world.{hint}\nUse a file, gym:ID, or {', '.join(BUILT_IN_WORLDS)}."
+
+
+def _text_of(task: Task, path: Path) -> str:
+    maze = task.maze
+    if maze is None:
+        raise Fault("this world is no grid, so it has no maze to write.")
+    if not _is_toml(path):
+        if any(maze.push):
+            raise Fault("plain symbols cannot hold the wind's push. End the name with .toml.")
+        text = f"{maze}\n"
+    elif task.world.table is None:
+        text = world_text(maze, _chosen(task))
+    else:
+        raise Fault("a world file cannot hold Gymnasium's rules. Use .txt for the maze alone.")
+    _parsed(text, path)  # whatever would be refused on reading is refused now
+    return text
+
+
+def _chosen(task: Task) -> Options:
+    """The rules and learning settings that the world or the user set."""
+    names = {*task.world.settings, *task.given} - task.auto
+    if task.settings.algo not in learners.BUILT_IN:
+        names.discard("algo")
+    values = task.settings.options().items()
+    return {name: each for name, each in values if name in names and SETTINGS[name].group != MAZE}

@@ -1,0 +1,99 @@
+"""A file's text, in pieces that remember where they came from, so that a message can point."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import QmazeError
+
+MOST_BYTES = 2 * 2**20
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Fault(Exception):
+    """Something wrong in a text. Lines and columns count from 1, and 0 means nowhere special."""
+
+    def __init__(self, problem: str, line: int = 0, column: int = 0) -> None:
+        super().__init__(problem)
+        self.line = line
+        self.column = column
+
+    def within(self, file: str) -> QmazeError:
+        place = "".join(f":{number}" for number in (self.line, self.column) if number)
+        return QmazeError(f"{printable(file)}{place}: {self}")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Characters from one line of a file, with the column that each was in."""
+
+    text: str
+    line: int
+    columns: Sequence[int]
+
+    @classmethod
+    def of(cls, text: str, line: int, column: int = 1) -> "Row":
+        return cls(text, line, range(column, column + len(text)))
+
+    def __getitem__(self, part: slice) -> "Row":
+        return Row(self.text[part], self.line, self.columns[part])
+
+    @property
+    def blank(self) -> bool:
+        return not self.text.strip()
+
+    def column(self, index: int) -> int:
+        """Where a character was, or would have been if the line had gone on."""
+        if index < len(self.columns):
+            return self.columns[index]
+        return (self.columns[-1] if self.columns else 0) + index - len(self.columns) + 1
+
+    def fault(self, index: int, problem: str) -> Fault:
+        return Fault(problem, self.line, self.column(index))
+
+
+def read_text(path: Path) -> str:
+    """The whole of a file or a pipe, so long as it is text and within the limit."""
+    try:
+        data = _read_bytes(path)
+    except IsADirectoryError:
+        raise Fault("this is a folder. Name a maze file in it.") from None
+    except (OSError, ValueError) as error:
+        raise Fault(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > MOST_BYTES:
+        raise Fault(f"this is past the limit of {MOST_BYTES >> 20} MB for a maze or world file.")
+    advice = "Save it as plain text or CSV, in UTF-8."
+    if b"\0" in data:
+        raise Fault(f"this is a binary file, or text in UTF-16. {advice}")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Fault(f"this is a binary file, or text that is not UTF-8. {advice}", line) from None
+
+
+def _read_bytes(path: Path) -> bytes:
+    with open(path, "rb", opener=_open_at_once) as file:
+        if file.isatty():
+            raise Fault("this is a terminal. Name a maze file.")
+        return file.read(MOST_BYTES + 1)
+
+
+def _open_at_once(path: str, flags: int) -> int:
+    """A plain open waits for ever on a pipe that nothing writes to."""
+    if os.name != "posix":
+        return os.open(path, flags)
+    descriptor = os.open(path, flags | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor
+
+
+def printable(text: str) -> str:
+    """The text with its control codes spelt out, so that a terminal shows and never obeys them."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def quoted(text: str, most: int = 30) -> str:
+    return repr(text if len(text) <= most else text[:most] + "…")

@@ -1,0 +1,142 @@
+"""The bridge to Gymnasium: its environments as qmaze worlds, and qmaze's as `MazeEnv`."""
+
+import inspect
+import warnings
+from collections.abc import Mapping
+from contextlib import closing
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
+from gymnasium.spaces import Discrete
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+from engine.errors import QmazeError
+from engine.formats.source import printable
+from engine.gym_env import MazeEnv
+from engine.gym_tables import general_mdp, grid_mdp
+from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, Maze
+from engine.settings import check
+from engine.world import World
+
+__all__ = ["MazeEnv", "env_policy", "gym_world"]
+
+# The grids that can be drawn, and their own numbers for up, down, left and right.
+_ACTION_ORDERS: dict[type, tuple[int, ...]] = {
+    FrozenLakeEnv: (3, 1, 0, 2),
+    CliffWalkingEnv: (0, 2, 3, 1),
+}
+# A lake's one reward is rare and its ice is noisy: explore for long, and then let α settle.
+_LAKE = {"episodes": 20_000, "epsilon_decay": 0.9997, "alpha": 0.1, "alpha_final": 0.01}
+_RESETS = 1000
+
+
+def gym_world(env_id: str, arguments: Mapping[str, Any]) -> World:
+    """The world of any environment that has a transition table, `env.unwrapped.P`."""
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(gymnasium.make(env_id, **arguments)) as env,
+        ):
+            _check_switches(env.unwrapped, arguments)
+            _check_tabular(env.unwrapped)
+            return _world(env, env_id)
+    except Exception as error:  # an environment is somebody else's code, and may raise anything
+        raise QmazeError(f"gym:{printable(env_id)}: {_cause(error, arguments)}") from error
+
+
+def env_policy(env: gymnasium.Env[Any, Any], policy: ArrayLike) -> Ints:
+    """A qmaze policy in the action numbers of `env`, ready for `env.step(actions[state])`."""
+    actions = np.asarray(policy, np.int64)
+    order = _ACTION_ORDERS.get(type(env.unwrapped))
+    return actions if order is None else np.take(order, actions)
+
+
+def _world(env: gymnasium.Env[Any, Any], title: str) -> World:
+    inner: Any = env.unwrapped
+    settings = {"gamma": 0.99, "max_steps": env.spec and env.spec.max_episode_steps}
+    start, maze = _start(inner), _maze(inner)
+    if maze is None:
+        table = general_mdp(inner.P, start, int(inner.action_space.n))
+    else:
+        table = grid_mdp(inner.P, start, maze, _ACTION_ORDERS[type(inner)])
+    note = f"Gymnasium's own table of {table.states:,} states and {table.actions} actions."
+    if not hasattr(inner, "initial_state_distrib"):
+        note += f" Its starts are estimated from {_RESETS:,} resets."
+    schedule = _LAKE if isinstance(inner, FrozenLakeEnv) else {}
+    return World(maze, table, title=title, note=note, settings=check({**settings, **schedule}))
+
+
+def _start(env: Any) -> Floats:
+    states = int(env.observation_space.n)
+    if hasattr(env, "initial_state_distrib"):
+        return np.array(env.initial_state_distrib, float).reshape(states)
+    seen = [env.reset(seed=seed)[0] for seed in range(_RESETS)]
+    return np.bincount(seen, minlength=states) / _RESETS
+
+
+def _maze(env: Any) -> Maze | None:
+    if type(env) is CliffWalkingEnv:
+        rows, cols = env.shape
+        return Maze((*[FLOOR * cols] * (rows - 1), START + CLIFF * (cols - 2) + GOAL))
+    if type(env) is not FrozenLakeEnv:
+        return None
+    letters = np.asarray(env.desc).tobytes().decode()
+    if unknown := set(letters) - set("SFHG"):
+        raise QmazeError(f"desc has {min(unknown)!r} in it. Use rows of S, F, H and G.")
+    # A Maze marks one start. Any others are drawn as floor, and the table still starts there.
+    before, start, after = letters.replace("F", FLOOR).replace("H", TRAP).partition(START)
+    text = before + start + after.replace(START, FLOOR)
+    return Maze(tuple(text[at : at + env.ncol] for at in range(0, len(text), env.ncol)))
+
+
+def _check_switches(env: object, arguments: Mapping[str, Any]) -> None:
+    """To Python, a misspelt "flase" is true."""
+    for name, parameter in inspect.signature(type(env)).parameters.items():
+        if isinstance(parameter.default, bool) and arguments.get(name, True) not in (True, False):
+            raise QmazeError(f"{name} is {arguments[name]!r}. Use true or false.")
+
+
+def _check_tabular(env: gymnasium.Env[Any, Any]) -> None:
+    for what, space in ("observations", env.observation_space), ("actions", env.action_space):
+        if not _is_countable(space):
+            raise QmazeError(
+                f"its {what} are continuous, or too many to list, so no table can hold them.\n"
+                "This is where function approximation, such as DQN, takes over."
+            )
+    if not hasattr(env, "P"):
+        raise QmazeError(
+            "it has no transition table (env.unwrapped.P), which the exact answer needs.\n"
+            "FrozenLake, CliffWalking and Taxi each have one."
+        )
+    for space in env.observation_space, env.action_space:
+        if not isinstance(space, Discrete) or space.start != 0:
+            raise QmazeError("its states and actions must each be Discrete, counting from 0.")
+    if getattr(env, "fickle_passenger", False):
+        raise QmazeError(
+            "fickle_passenger acts outside the transition table, so the exact answer would be "
+            "wrong. Leave it out."
+        )
+
+
+def _is_countable(space: gymnasium.Space[Any]) -> bool:
+    if isinstance(space, gymnasium.spaces.Tuple):
+        return all(_is_countable(part) for part in space.spaces)
+    return isinstance(space, Discrete | gymnasium.spaces.MultiDiscrete)
+
+
+def _cause(error: Exception, arguments: Mapping[str, Any]) -> str:
+    if isinstance(error, QmazeError):
+        return str(error)
+    said = printable(" ".join(str(error).partition(" was raised from")[0].split())[:300])
+    if isinstance(error, gymnasium.error.DependencyNotInstalled):
+        return (
+            f"{said}\nIf it is a physics or video game, no table can hold it anyway: "
+            "that takes function approximation, such as DQN."
+        )
+    if isinstance(error, gymnasium.error.Error):
+        return said
+    advice = f"\nCheck --gym-arg {printable(', '.join(arguments))}." if arguments else ""
+    return f"it could not be loaded. {type(error).__name__}: {said}{advice}"

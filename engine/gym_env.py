@@ -1,0 +1,78 @@
+"""Any qmaze world as a Gymnasium environment, for your own agent to learn."""
+
+from functools import cached_property
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+
+from engine.api import Place, make_task
+from engine.errors import QmazeError
+from engine.gym_tables import Outcome, transitions
+
+
+class MazeEnv(gymnasium.Env[Any, Any]):
+    """In a maze, an observation is row · cols + col, and the actions are up, down, left, right.
+
+    `world` and `settings` are as for `engine.train`.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's own form)
+
+    def __init__(
+        self, world: Place = None, render_mode: str | None = None, **settings: Any
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise QmazeError(f"render_mode is {render_mode!r}. Use 'ansi' or None.")
+        self.render_mode = render_mode
+        self.task = make_task(world, **settings)
+        mdp, anywhere = self.task.mdp, self.task.settings.random_starts
+        self.observation_space = Discrete(mdp.states)
+        self.action_space = Discrete(mdp.actions)
+        self.initial_state_distrib = mdp.reachable / mdp.reachable.sum() if anywhere else mdp.start
+        self.state: int | None = None
+        self.steps = 0
+
+    @cached_property
+    def P(self) -> dict[int, dict[int, list[Outcome]]]:
+        """P[state][action] lists (probability, next state, reward, terminated)."""
+        return transitions(self.task.mdp)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        starts = np.flatnonzero(self.initial_state_distrib)
+        self.state = int(self.np_random.choice(starts, p=self.initial_state_distrib[starts]))
+        self.steps = 0
+        return self.state, {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        mdp = self.task.mdp
+        if self.state is None:
+            raise gymnasium.error.ResetNeeded("Call reset() before step().")
+        if not self.action_space.contains(action):
+            raise QmazeError(f"Action {action!r} is not one of 0 to {mdp.actions - 1}.")
+        if not mdp.live[self.state]:
+            return self.state, 0.0, True, False, {}
+        limits = mdp.prob[self.state, action].cumsum()
+        outcome = limits.searchsorted(self.np_random.random() * limits[-1], side="right")
+        move = self.state, action, outcome
+        self.state, terminated = int(mdp.next_state[move]), bool(mdp.terminated[move])
+        self.steps += 1
+        truncated = not terminated and self.steps >= self.task.settings.max_steps
+        return self.state, float(mdp.reward[move]), terminated, truncated, {}
+
+    def render(self) -> Any:
+        """The maze as text, with the agent as @."""
+        maze = self.task.maze
+        if self.render_mode is None:
+            return None
+        if maze is None:
+            return f"state {self.state}\n"
+        picture = [list(line) for line in maze.lines]
+        if self.state is not None:
+            row, col = maze.cell(self.state)
+            picture[row][col] = "@"
+        return "".join("".join(line) + "\n" for line in picture)
