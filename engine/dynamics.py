@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Codes, Floats, Ints
+from engine.arrays import Codes, Flags, Floats, Ints
 from engine.maze import CLIFF, FLOOR, GOAL, MOVES, START, TRAP, WALL, Maze
 from engine.mdp import MDP, Event
 from engine.settings import Settings
@@ -15,9 +15,22 @@ def maze_mdp(maze: Maze, rules: Settings) -> MDP:
     """The MDP of walking in `maze` under the wind and rewards in `rules`."""
     chances = _chances(rules)
     directions = DIRECTIONS[:, : len(chances)]
-    moves = [_move(maze, *move) for move in MOVES]
-    next_state, event = (np.stack(part, axis=1) for part in zip(*moves, strict=True))
+    live = maze.where(FLOOR, START).ravel()
+    next_state, event = _moves(maze)
+    event[~live] = Event.TRAP
+    event = event.take(directions, axis=1)
+    return MDP(
+        prob=np.broadcast_to(chances, event.shape),
+        next_state=next_state.take(directions, axis=1),
+        reward=rewards(event, live, rules),
+        event=event,
+        start=maze.where(START).ravel().astype(float),
+        live=live,
+    )
 
+
+def rewards(event: Codes, live: Flags, rules: Settings) -> Floats:
+    """The reward follows what really happened."""
     pay = {
         Event.MOVE: rules.step_reward,
         Event.BUMP: rules.bump_reward,
@@ -25,18 +38,9 @@ def maze_mdp(maze: Maze, rules: Settings) -> MDP:
         Event.TRAP: rules.trap_reward,
         Event.GOAL: rules.goal_reward,
     }
-    reward = np.array([pay[kind] for kind in Event])[event]
-
-    live = maze.where(FLOOR, START).ravel()
-    event[~live], reward[~live] = Event.TRAP, 0.0
-    return MDP(
-        prob=np.broadcast_to(chances, (live.size, *directions.shape)),
-        next_state=next_state.take(directions, axis=1),
-        reward=reward.take(directions, axis=1),
-        event=event.take(directions, axis=1),
-        start=maze.where(START).ravel().astype(float),
-        live=live,
-    )
+    reward = np.array([pay[kind] for kind in Event], float)[event]
+    reward[~live] = 0.0
+    return reward
 
 
 def _chances(rules: Settings) -> Floats:
@@ -48,15 +52,16 @@ def _chances(rules: Settings) -> Floats:
     return np.ones(1)
 
 
-def _move(maze: Maze, down: int, right: int) -> tuple[Ints, Codes]:
-    """From every state at once: where this move ends, and what kind of move that is."""
-    blocked = np.pad(maze.where(WALL), 1, constant_values=True)
-    here = np.arange(maze.grid.size)
-    row, col = np.divmod(here, maze.cols)
+def _moves(maze: Maze) -> tuple[Ints, Codes]:
+    """For every state and direction at once: where the move ends, and what kind of move it is."""
+    blocked = np.ones((maze.rows + 2, maze.cols + 2), bool)
+    blocked[1:-1, 1:-1] = maze.where(WALL)
+    here = np.arange(maze.grid.size)[:, None]
+    (row, col), (down, right) = np.divmod(here, maze.cols), np.array(MOVES).T
     bumped = blocked[row + down + 1, col + right + 1]
 
     # The move and the column's push add up; the agent then goes as far as it can.
-    fall = down - (np.array(maze.push)[col] if maze.push else np.zeros_like(col))
+    fall = down - np.array(maze.push)[col] if maze.push else down
     col = col + right * ~bumped
     for travelled in range(min(np.abs(fall).max(), maze.rows)):
         stride = np.sign(fall) * (np.abs(fall) > travelled)

@@ -20,9 +20,12 @@ class History:
         self.stride = 1
         self.chunks: list[Floats] = []  # never changed once made, so snapshots share them
         self.tail = np.empty((0, len(COLUMNS)))  # the last episodes packed, none left out
-        self.fresh: list[float] = []  # rows end to end, not yet packed
+        self.fresh: list[float | int] = []  # rows end to end, not yet packed
 
-    def add(self, row: list[float]) -> None:
+    def add(
+        self, episode: int, return_: float, reward: float, steps: int, epsilon: float, success: bool, falls: int
+    ) -> None:
+        row: list[float | int] = [episode, return_, reward, steps, epsilon, success, falls]
         self.fresh.extend(row)
         if len(self.fresh) == _CHUNK:
             self._pack()

@@ -53,7 +53,7 @@ class Run:
             raise LearnerError.blame(error) from error
         self.history = History()
         self.schedule = Schedule(settings, 0, settings.epsilon)
-        self.tries: list[int] = [0] * (mdp.states * mdp.actions)
+        self.earlier_visits: Ints = np.zeros(q.shape, np.int64)  # made under another sampler
         self.marks: list[tuple[int, str]] = []  # (episode, what was changed from outside)
         self.by_hand = False  # whether a person has ever chosen a move
         self.episodes = self.steps = self.goals = self.falls = 0
@@ -63,7 +63,7 @@ class Run:
         self._wind = Stream(settings.seed, WIND)
         self._sampler = Sampler(mdp, settings.random_starts)
         self._max_steps: int = settings.max_steps
-        self._outcome = Outcome(0, 0, 0, 0.0, 0, 0)  # of the last step
+        self._outcome = Outcome(0, 0, 0.0, 0, 0)  # of the last step
         self._begin_episode()
 
     def _begin_episode(self) -> None:
@@ -93,9 +93,7 @@ class Run:
     @property
     def visits(self) -> Ints:
         """How often each action was taken, indexed [state, action]."""
-        pieces = (self.tries[first : first + 16384] for first in range(0, len(self.tries), 16384))
-        flat = [np.fromiter(piece, np.int64, len(piece)) for piece in pieces]
-        return np.concatenate(flat).reshape(self.mdp.states, -1)
+        return self.earlier_visits + self._sampler.tries()
 
     def train(self, episodes: int | None = None) -> None:
         """Go on until this many episodes have ended in all; by default, `settings.episodes`."""
@@ -147,6 +145,7 @@ class Run:
             since, level = self.episodes, self.learner.epsilon
         self.schedule = Schedule(new, since, level)
         if task.mdp is not self.mdp or new.random_starts != old.random_starts:
+            self.earlier_visits = self.visits
             self._sampler = Sampler(task.mdp, new.random_starts)
         self.task, self._max_steps = task, new.max_steps
         learner = self.learner
@@ -178,9 +177,9 @@ class Run:
 
     def _play(self, steps: int, by_hand: bool) -> bool:
         """Choose, act, learn, up to `steps` times. True if a fall or a goal stopped it early."""
-        learner, sampler, tries = self.learner, self._sampler, self.tries
+        learner, sampler = self.learner, self._sampler
         outcomes, noisy, gamma = sampler.outcomes, sampler.noisy, learner.gamma
-        any_action, best_actions = learner.table.actions, learner.table.best_actions
+        rows, actions = learner.table.rows, len(learner.table.actions)
         waits = learner.needs_next_action()
         explore_below = int(learner.epsilon * SIDES)
         rolls = self._exploration.block(self.turn // BLOCK)
@@ -195,11 +194,14 @@ class Run:
         roll = 0 if self.exploring else SIDES
         try:
             while True:
-                if action < 0:
-                    # ε-greedy. argmax would pick "up" at every tie, and a fresh table is all ties.
-                    roll = rolls[turn]
-                    choices = any_action if roll < explore_below else best_actions[state]
-                    action = choices[roll % len(choices)]
+                if action < 0:  # choose, ε-greedily
+                    roll, action = rolls[turn], rows[state].leader
+                    if roll < explore_below:
+                        action = roll % actions
+                    elif action < 0:
+                        # argmax would pick "up" at every tie, and a fresh table is all ties.
+                        ties = rows[state].best_actions
+                        action = ties[roll % len(ties)]
                 if waits and last_state >= 0:
                     learner.learn(last_state, last_action, reward, state, action, False)
                     last_state = -1
@@ -207,6 +209,7 @@ class Run:
                     return False
 
                 outcome = (outcomes[state] or sampler.build(state))[action]
+                outcome.tries += 1
                 if noisy:
                     gust = gusts[turn]
                     while gust >= outcome.limit:
@@ -218,12 +221,12 @@ class Run:
                 else:
                     learner.learn(state, action, reward, outcome.next_state, -1, outcome.terminated)
 
-                tries[outcome.pair] += 1
                 total += reward
                 return_ += discount * reward
                 discount *= gamma
                 turn += 1
-                state, action = outcome.next_state, -1
+                state = outcome.next_state
+                action = -1
                 if outcome.notable or by_hand:
                     return outcome.notable
         finally:
@@ -236,13 +239,17 @@ class Run:
             self.length += turn - first
 
     def _end_episode(self, success: bool) -> None:
-        row = [
-            *(float(self.episodes), self.episode_return, self.episode_reward, float(self.length)),
-            *(self.learner.epsilon, 1.0 if success else 0.0, float(self.episode_falls)),
-        ]
-        self.history.add(row)
+        self.history.add(
+            self.episodes,
+            self.episode_return,
+            self.episode_reward,
+            self.length,
+            self.learner.epsilon,
+            success,
+            self.episode_falls,
+        )
         self.episodes += 1
-        self.goals += success
+        self.goals += 1 if success else 0
         self.turn += 1  # a cut-off episode has already used this roll
         self._begin_episode()
         self.learner.end_episode()

@@ -44,10 +44,10 @@ def snapshot(run: Run) -> Snapshot:
     history, table = run.history, run.learner.table
     visits = run.visits
     visits = visits.astype(np.min_scalar_type(visits.max()))
-    packer = Packer([table.array(), visits, np.array(history.fresh), history.tail, *history.chunks])
+    packer = Packer([table.array(), visits, np.array(history.fresh, float), history.tail, *history.chunks])
 
     # Whatever a learner's `__init__` takes from its arguments, it will take again.
-    remade = table, table.q, table.best_value, table.best_actions
+    remade = table, table.q, table.rows
     learner = {
         name: packer.pack(value)
         for name, value in attributes(run.learner).items()
@@ -79,7 +79,7 @@ def restore(moment: Snapshot) -> Run:
     run = Run(moment.task, moment.algorithm, q)
     for name in _PLAIN:
         setattr(run, name, type(getattr(run, name))(facts[name]))
-    run.tries = visits.ravel().tolist()
+    run.earlier_visits = visits
     run.starts.position = facts["starts"]
     run.schedule = Schedule(run.settings, *facts["schedule"])
     run.marks = [(int(episode), str(what)) for episode, what in facts["marks"]]

@@ -1,12 +1,14 @@
 """The table of action values, Q, which every learner reads and writes."""
 
 from itertools import chain
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import PIECE, Floats
+
+_LOWEST: Final = -1e999
 
 
 class Update(NamedTuple):
@@ -21,70 +23,77 @@ class Update(NamedTuple):
     new: float
 
 
+class Row:
+    """One state's values, with the best of them kept ready."""
+
+    __slots__ = ("best_actions", "best_value", "leader", "q", "rival")
+
+    def __init__(self, q: list[float], actions: list[int]) -> None:
+        self.q = q
+        self.best_value: float = q[0]  # max Q(S, ·)
+        self.best_actions = actions  # all that tie for it
+        self.leader = -1  # the best action, where there is just one
+        self.rival: float = _LOWEST  # no action outside best_actions is worth more than this
+
+
 class Table:
     """Q as plain lists, which are ten times quicker than numpy for one number at a time.
 
-    Read `q[state][action]`, `best_value[state]` and `best_actions[state]` freely.
+    Read `q[state][action]`, `rows[state].best_value` and `rows[state].best_actions` freely.
     Write only through `update`, which keeps the three in step.
     """
 
     def __init__(self, values: ArrayLike, name: str = "Q") -> None:
         start = np.asarray(values, dtype=float)
-        states, actions = start.shape
         self.name = name
-        self.actions: list[int] = list(range(actions))
-        self.q: list[list[float]] = start.tolist()
-        self.best_value: list[float] = start[:, 0].tolist()
-        self.best_actions: list[list[int]] = [self.actions] * states
+        self.actions: list[int] = list(range(start.shape[1]))
+        self.q: list[list[float]] = []
+        for first in range(0, len(start), PIECE):
+            self.q += start[first : first + PIECE].tolist()
+        self.rows: list[Row] = [Row(q, self.actions) for q in self.q]
         self.log: list[Update] | None = None  # set while a step is being explained
         self._alone = [[action] for action in self.actions]
-        # No action outside best_actions is worth more than this.
-        self._rival: list[float] = [-np.inf] * states
         for state in np.flatnonzero((start != start[:, :1]).any(axis=1)).tolist():
-            self._rank(state)
+            self._rank(self.rows[state])
 
     def update(self, state: int, action: int, target: float, alpha: float) -> None:
         """Q(S, A) ← Q(S, A) + α [target − Q(S, A)]"""
-        row = self.q[state]
-        old = row[action]
-        row[action] = new = old + alpha * (target - old)
+        row = self.rows[state]
+        old = row.q[action]
+        row.q[action] = new = old + alpha * (target - old)
 
         if self.log is not None:
             self.log.append(Update(self.name, state, action, old, target, alpha, new))
 
         # The rest keeps the best up to date. Most updates leave the leader where it was.
-        if self.best_actions[state] is self._alone[action]:
-            if new > self._rival[state]:
-                self.best_value[state] = new
+        if action == row.leader:
+            if new > row.rival:
+                row.best_value = new
                 return
-        elif new < self.best_value[state] and old < self.best_value[state]:
-            if new > self._rival[state]:
-                self._rival[state] = new
+        elif new < row.best_value and old < row.best_value:
+            if new > row.rival:
+                row.rival = new
             return
         if new != new:
-            row[action] = old
+            row.q[action] = old
             raise ArithmeticError(f"the update of Q({state}, {action}) is not a number")
-        self._rank(state)
+        self._rank(row)
 
-    def _rank(self, state: int) -> None:
-        row = self.q[state]
-        best = rival = -1e999
-        leaders: list[int] = []
-        for action in self.actions:
-            value = row[action]
+    def _rank(self, row: Row) -> None:
+        best = rival = _LOWEST
+        leaders = self.actions
+        for action, value in enumerate(row.q):
             if value > best:
                 best, rival, leaders = value, best, self._alone[action]
             elif value == best:
                 leaders = [*leaders, action]
             elif value > rival:
                 rival = value
-        self.best_value[state] = best
-        self.best_actions[state] = leaders
-        self._rival[state] = rival
+        row.best_value, row.best_actions, row.rival = best, leaders, rival
+        row.leader = leaders[0] if len(leaders) == 1 else -1
 
     def array(self) -> Floats:
         """A copy of Q, indexed [state, action]."""
-        # In pieces, so that other threads get a turn while a large table is copied.
-        pieces = (self.q[first : first + 4096] for first in range(0, len(self.q), 4096))
+        pieces = (self.q[first : first + PIECE] for first in range(0, len(self.q), PIECE))
         flat = [np.fromiter(chain.from_iterable(piece), float) for piece in pieces]
         return np.concatenate(flat).reshape(len(self.q), -1)

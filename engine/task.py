@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine import defaults, learners
-from engine.dynamics import maze_mdp
+from engine.dynamics import maze_mdp, rewards
 from engine.errors import SettingError
 from engine.generation import generate
 from engine.maze import Maze
@@ -51,7 +51,7 @@ class Task:
         fitted = defaults.fit(layout, chosen, grid=world.maze is not None, effort=algorithm.effort)
         settings = Settings.of({**fitted, **chosen})
         _check_together(world, settings, given)
-        mdp = layout if world.table else layout.repaid(_mdp(world, settings).reward)
+        mdp = layout if world.table else layout.repaid(rewards(layout.event, layout.live, settings))
         return cls(world, settings, given, mdp, frozenset(fitted))
 
     def remade(self, **options: Any) -> "Task":

@@ -146,12 +146,12 @@ class Canvas:
         for y, x in corners:
             state = self.state[y, x]
             if q is not None and wide > 9:
-                up, down, left, right = (short(value, wide // 2 - 1) for value in q[state].tolist())
+                up, down, left, right = (short(value, wide // 2 - 2) for value in q[state].tolist())
                 middle = y + (tall - 1) // 2
                 self._text(y, x + (wide - len(up)) // 2, up)
                 self._text(y + tall - 1, x + (wide - len(down)) // 2, down)
-                self._text(middle, x, left)
-                self._text(middle, x + wide - len(right), right)
+                self._text(middle, x + 1, left)
+                self._text(middle, x + wide - 1 - len(right), right)
             elif q is None and figures is not None:
                 text = short(float(figures[state]), min(5, wide - 1))
                 self._text(y + (tall + 1) // 2, x + (wide - len(text)) // 2, text)
@@ -202,9 +202,11 @@ class Canvas:
     def _fill(self, cells: Flags, glyph: str, paper: int) -> None:
         """A whole cell in one colour, with a glyph in its middle."""
         self.paper[cells] = paper
-        reverse = self.REVERSE * (self.look.mono and paper != Ink.HAZARD)
+        # With no colour, a filled cell would look like a wall, unless walls are mere letters.
+        reverse = self.REVERSE * (self.look.mono and self.look.ascii and paper != Ink.HAZARD)
         self._put(cells, " ", self.look.readable_on[paper], reverse)
-        self._put(cells & self.centre, glyph, effect=self.BOLD | reverse)
+        marked = self.middle_row if self.look.mono and not reverse else self.centre
+        self._put(cells & marked, glyph, effect=self.BOLD | reverse)
 
     def _put(self, where: Flags, glyph: str, ink: int | None = None, effect: int = 0) -> None:
         self.glyph[where], self.effect[where] = ord(glyph), effect

@@ -134,7 +134,7 @@ def _four(progress: Progress, scale: Scale) -> Scene:
     q, tried = progress.q, progress.visits > 0
     own = Scale.of(q[tried])
     shades, legend = shade(LIT, own.share(q)) * tried, own.legend((Ink.PAPER, "untried"))
-    return replace(_value(progress, scale), q=q, q_shades=shades, legend=legend)
+    return replace(_value(progress, scale), q=np.where(tried, q, np.nan), q_shades=shades, legend=legend)
 
 
 def _visits(progress: Progress, _: Scale) -> Scene:

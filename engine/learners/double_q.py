@@ -30,7 +30,7 @@ class DoubleQ(Learner):
         judge = self.second if heads else self.first
         future = 0.0
         if not terminated:
-            best = picker.best_actions[next_state]
+            best = picker.rows[next_state].best_actions
             future = judge.q[next_state][best[self.random.below(len(best))]]
         picker.update(state, action, reward + self.gamma * future, self.alpha)
 

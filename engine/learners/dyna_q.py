@@ -40,7 +40,7 @@ class DynaQ(Learner):
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> None:
         """Q-learning's target, R + γ max Q(S′, ·), for real and remembered steps alike."""
-        future = 0.0 if terminated else self.table.best_value[next_state]
+        future = 0.0 if terminated else self.table.rows[next_state].best_value
         self.table.update(state, action, reward + self.gamma * future, self.alpha)
 
     def needs_next_action(self) -> bool:

@@ -18,8 +18,8 @@ class QLambda(TraceLearner):
         terminated: bool,
     ) -> None:
         """The target is Q-learning's, R + γ max Q(S′, ·)."""
-        future = 0.0 if terminated else self.table.best_value[next_state]
-        stays_greedy = next_action in self.table.best_actions[next_state]
+        future = 0.0 if terminated else self.table.rows[next_state].best_value
+        stays_greedy = next_action in self.table.rows[next_state].best_actions
         self.share(state, action, reward + self.gamma * future)
         if not stays_greedy:
             self.traces.clear()  # what follows says nothing about the greedy policy

@@ -18,7 +18,7 @@ class QLearning(Learner):
         terminated: bool,
     ) -> None:
         """The target is R + γ max Q(S′, ·): assume the best next move."""
-        future = 0.0 if terminated else self.table.best_value[next_state]
+        future = 0.0 if terminated else self.table.rows[next_state].best_value
         self.table.update(state, action, reward + self.gamma * future, self.alpha)
 
     def needs_next_action(self) -> bool:

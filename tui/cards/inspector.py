@@ -38,7 +38,7 @@ def inspected(watch: Watch, state: int, width: int) -> list[Line]:
     rows = [["", "Q", "Q*", "visits", "π"]]
     for action, arrow in enumerate(ARROWS):
         exact = n(truth.optimum.q[state, action]) if truth else UNKNOWN
-        visits = run.tries[4 * state + action]
+        visits = int(watch.progress.visits[state, action]) if watch.progress else 0
         shown = f"{visits:,}" if visits < 10**5 else f"{visits // 1000:,}k"
         rows.append([arrow, n(q[action]), exact, shown, f"{chances[action]:.0%}"])
     lines = table(rows, gap=max(1, min(3, (width - 25) // 4)))

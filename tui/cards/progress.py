@@ -41,7 +41,7 @@ def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
     """Return, steps and ε, each under its figure and its reference."""
     run, history = watch.run, watch.curves(eager)
     best = watch.truth.optimum.value if watch.truth else None
-    tall = max(0, min(6, (height - 3) // 3))
+    tall = max(0, min(12, (height - 3) // 3))
     spare = min(3, height - 3 - 3 * tall)
     shortest, floor = run.mdp.shortest, run.settings.epsilon_min
     settles = f"floor {number(floor)}" if run.settings.epsilon_decay < 1 else "fixed"

@@ -7,7 +7,7 @@ from engine.mdp import Event
 from engine.run import Run, Step
 from engine.table import Update
 from engine.wording import count, number, place, setting_text
-from tui.lines import GAP, Line, heading, line, muted, strong
+from tui.lines import ASCII, GAP, Line, heading, line, muted, spelt, strong
 from tui.look import Ink
 from tui.watch import Watch
 
@@ -87,7 +87,7 @@ def _weather(run: Run, step: Step) -> list[Line]:
 
 
 def _sums(run: Run, update: Update, move: Step | None) -> list[Line]:
-    target, gamma, delta = update.target, run.settings.gamma, update.target - update.old
+    target, gamma, delta = update.target, run.settings.gamma, round(update.target - update.old, 9)
     rows = [
         line(
             muted("update "),
@@ -106,10 +106,10 @@ def _sums(run: Run, update: Update, move: Step | None) -> list[Line]:
         rows.append(line(muted("target "), strong(n(target))))
     return [
         *rows,
-        line(muted("δ      "), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
+        line(muted(spelt("δ").ljust(7)), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
         line(
             muted("Q      "),
-            f"{n(update.old)} → ",
+            f"{n(update.old)} {'->' if ASCII.get() else '→'} ",
             strong(n(update.new), Ink.GOOD),
             GAP,
             muted(f"α {number(update.alpha)}"),

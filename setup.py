@@ -1,0 +1,33 @@
+"""With QMAZE_COMPILE=1, mypyc compiles the modules that run at every step. The source is the same."""
+
+import os
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+NOT_HOT = {"__init__", "custom"}
+HOT = [
+    *(f"engine/{name}.py" for name in ("run", "table", "sampler", "streams", "schedule", "history", "graph")),
+    *(path.as_posix() for path in sorted(Path("engine/learners").glob("*.py")) if path.stem not in NOT_HOT),
+]
+
+C_FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add rounds once where Python rounds twice
+    "-fvisibility=hidden",  # calls to mypyc's own helpers then go direct
+]
+
+
+def extensions() -> list[Extension]:
+    if os.environ.get("QMAZE_COMPILE") != "1":
+        return []
+    from mypyc.build import mypycify
+
+    # The rest of the engine is read for its types only, and its optional extras may be absent.
+    flags = ["--follow-imports=silent", "--ignore-missing-imports", "--config-file="]
+    compiled = mypycify([*flags, *HOT], group_name="engine.compiled", debug_level="0")
+    for extension in compiled if os.name == "posix" else ():
+        extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
+    return compiled
+
+
+setup(ext_modules=extensions())
