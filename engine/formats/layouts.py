@@ -13,7 +13,7 @@ from engine.formats.source import Fault, Row, quoted
 from engine.maze import FLOOR, WALL
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_CELL = re.compile(r"(.?)|([01])[.,]0+(?:e\+00)?|([01])\.")  # a symbol, or 1.0 for 1
+_CELL = re.compile(r".?|[01]([.,]0*)?([eE]\+00)?")  # a symbol, or 1.0 for 1
 _CELL_LISTS = (
     re.compile(r"\W*\(\d+, *\d+\).*"),  # "(1, 1)",1,0,0,0
     re.compile(r"\s*\d+\s+\d+(\s+[01]){4}\s*"),  # x y N E S W
@@ -30,6 +30,7 @@ def split(lines: Sequence[Row], legends: Sequence[Legend]) -> tuple[list[Row], s
         lines = [replace(line, text=re.sub(r"[][]", " ", line.text)) for line in lines]
     for separator, name in _SEPARATORS.items():
         if separator not in symbols and _separates(separator, lines):
+            lines = _without_spare_column(lines, separator)
             return [_cells(line, list(_between(separator, line.text))) for line in lines], name
     lines = _without_edge_tabs(lines)
     spaced = _spaced(lines, closest(legends, lines_text(lines)))
@@ -97,6 +98,17 @@ def _without_edge_tabs(lines: Sequence[Row]) -> list[Row]:
     return [line[tabs : len(text)] for line, text in zip(lines, kept, strict=True)]
 
 
+def _without_spare_column(lines: Sequence[Row], separator: str) -> Sequence[Row]:
+    """A separator that ends every line has no cell after it."""
+    spare = all(line.text.endswith(separator) for line in lines if line.text)
+    return [line[:-1] for line in lines] if spare else lines
+
+
+def _has_solid_top(rows: Sequence[Row]) -> bool:
+    texts = [row.text.strip() for row in rows if not row.blank]
+    return len(texts) > 1 and " " not in texts[0] and len(texts[0]) == max(map(len, texts))
+
+
 def _spaced(lines: Sequence[Row], legend: Legend) -> list[Row] | None:
     """The rows of cells, if the spaces are there to separate symbols and not to be floor."""
     text = lines_text(lines)
@@ -105,9 +117,9 @@ def _spaced(lines: Sequence[Row], legend: Legend) -> list[Row] | None:
     meanings = {legend.meaning.get(each) for each in set(text) - {" "}}
     margin = indent(lines)
     if not any(line.text[margin + 1 :: 2].strip() for line in lines):
-        wall = legend.symbol(WALL)
-        if FLOOR in meanings or f"{wall} {wall}".lower() in text.lower():
-            return [line[margin % 2 :: 2] for line in lines]
+        rows = [line[margin % 2 :: 2] for line in lines]
+        if FLOOR in meanings or (WALL in meanings and _has_solid_top(rows)):
+            return rows
         if WALL in meanings:
             raise Fault(
                 "every second column is blank, so the spaces could be floor or only spacing.\n"

@@ -19,7 +19,7 @@ def squared(rows: Sequence[Row], legend: Legend) -> list[Row]:
     filled = [row for row in rows if not row.blank]
     margin, width = indent(filled), max(len(row.text.rstrip()) for row in filled)
     tight = [row[margin:width] for row in filled]
-    if _spaces_are_cells(filled, legend):
+    if _spaces_are_cells(filled, legend) or _has_row_of_spaces(rows, width, legend):
         if not _walled_in(tight, legend):
             return _with_blanks(rows, _full_width(filled, width))
         tight = [_padded(row, width - margin) for row in tight]
@@ -35,6 +35,11 @@ def _spaces_are_cells(rows: Sequence[Row], legend: Legend) -> bool:
         return " " in legend.meaning
     other_floor = any(legend.meaning.get(each) == FLOOR for each in set(lines_text(rows)) - {" "})
     return not other_floor or any(" " in row.text.strip() for row in rows)
+
+
+def _has_row_of_spaces(rows: Sequence[Row], width: int, legend: Legend) -> bool:
+    own = [index for index, row in enumerate(rows) if not row.blank]
+    return " " in legend.meaning and any(row.text == " " * width for row in rows[own[0] : own[-1]])
 
 
 def _walled_in(rows: Sequence[Row], legend: Legend) -> bool:

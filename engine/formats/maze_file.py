@@ -52,13 +52,15 @@ def read_maze(
     if titled:
         remarks.append(f"below a title that ends on line {lines[titled - 1].line}")
     maze = _playable(rows, legend, push)
-    form = f"Read as {legend.name} ({legend.key(text)})"
+    form = f"Read as {legend.name} ({legend.key(text)}), {maze.rows}×{maze.cols}"
     return maze, printable(", ".join([form, *remarks]) + ".")
 
 
 def _checked(line: Row) -> Row:
     if len(line.text) > _MOST_COLUMNS:
         raise Fault(f"this line has {len(line.text):,} characters, which is {_LIMIT}.", line.line)
+    if line.text.startswith("```"):  # pasted from Markdown
+        return line[:0]
     return replace(line, text=line.text.replace("\N{NO-BREAK SPACE}", " "))
 
 

@@ -26,11 +26,22 @@ def title_length(lines: Sequence[Row], legends: Sequence[Legend]) -> int:
 def _is_words(text: str, legends: Sequence[Legend]) -> bool:
     if not _WORD.search(text):
         return False
+    if text.startswith("sep="):  # a spreadsheet's note of its separator
+        return True
     meaning = closest(legends, text).meaning
+    if _has_cells(text, {each for each, ours in meaning.items() if ours in (WALL, FLOOR)}):
+        return False
     foreign = [each for each in text if each.isalnum() and each not in meaning]
     ground = sum(meaning.get(each) in (WALL, FLOOR) for each in text.replace(" ", ""))
     fewest = 1 if _NAME.fullmatch(text.strip(" \t,;")) else 2
     return len(set(foreign)) >= fewest and len(foreign) > ground
+
+
+def _has_cells(text: str, ground: set[str]) -> bool:
+    """A row such as NaN,0,1 has a word in it, and is a row all the same."""
+    fields, words = re.split("[,;\t|]", text), text.split()
+    in_fields = any(field.strip() in ground for field in fields)
+    return in_fields or 2 * sum(word in ground for word in words) > len(words)
 
 
 def _is_rule(text: str, legends: Sequence[Legend]) -> bool:
