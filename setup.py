@@ -1,4 +1,4 @@
-"""With QMAZE_COMPILE=1, mypyc compiles the modules that run at every step. The source is the same."""
+"""With QMAZE_COMPILE=1, mypyc compiles the modules that run at every step."""
 
 import os
 from pathlib import Path
@@ -7,8 +7,15 @@ from setuptools import Extension, setup
 
 NOT_HOT = {"__init__", "custom"}
 HOT = [
-    *(f"engine/{name}.py" for name in ("run", "table", "sampler", "streams", "schedule", "history", "graph")),
-    *(path.as_posix() for path in sorted(Path("engine/learners").glob("*.py")) if path.stem not in NOT_HOT),
+    *(
+        f"engine/{name}.py"
+        for name in ("run", "table", "sampler", "streams", "schedule", "history", "graph")
+    ),
+    *(
+        path.as_posix()
+        for path in sorted(Path("engine/learners").glob("*.py"))
+        if path.stem not in NOT_HOT
+    ),
 ]
 
 C_FLAGS = [

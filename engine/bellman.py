@@ -54,7 +54,7 @@ class Bellman:
         # What the slight discount took away. It is tiny if the sum converges, and huge if not.
         lost = (1 - ALMOST_ONE) * self.solve(policy, ALMOST_ONE, values)
         endless = np.abs(lost) > 1e-3 * np.abs(values) + 1e-6
-        return np.where(endless, np.copysign(np.inf, values), np.round(values + lost, 11) + 0.0)
+        return np.where(endless, np.copysign(np.inf, values), np.round(values + lost, 10) + 0.0)
 
     def spread(self, table: Floats) -> Floats:
         """From live states back to all states, as [state] or [state, action]; 0 elsewhere."""

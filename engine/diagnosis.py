@@ -63,10 +63,10 @@ class _Case:
     @cached_property
     def usual(self) -> Settings:
         """What qmaze would choose for this world and learner, if given no other setting."""
-        algorithm, grid = self.progress.algorithm, self.task.maze is not None
+        algorithm = self.progress.algorithm
         chosen = {**algorithm.defaults, **self._vouched_for()}
         chosen["random_starts"] = self.settings.random_starts
-        fitted = defaults.fit(self.mdp, chosen, grid=grid, effort=algorithm.effort)
+        fitted = defaults.fit(self.mdp, self.task.maze, algorithm, chosen)
         return Settings.of({**fitted, **chosen})
 
     def _vouched_for(self) -> Options:

@@ -78,6 +78,7 @@ class Sweep:
         self, axes: Mapping[str, Iterable[Any]], world: Place, seeds: int, options: Options
     ) -> None:
         self.world, self.seeds = as_world(world), seeds
+        self.waiting: deque[tuple[Combination, int, Future[trial.Trial]]] = deque()
         self.axes = {find(name).name: _values(name, values) for name, values in axes.items()}
         options = {find(name).name: value for name, value in options.items() if value is not None}
         if clash := [name for name in self.axes if name in options]:
@@ -142,7 +143,7 @@ class Sweep:
         on_result: Callable[[], None] = lambda: None,
     ) -> None:
         """Results are taken in order, so they don't depend on who worked them out, or when."""
-        waiting: deque[tuple[Combination, int, Future[trial.Trial]]] = deque()
+        waiting = self.waiting
 
         def collect() -> None:
             combination, seed, future = waiting[0]
@@ -167,7 +168,7 @@ class Sweep:
                 collect()
         finally:
             for each, seed, future in waiting:
-                if not future.cancel() and future.done() and not future.exception():
+                if future.done() and not future.cancelled() and not future.exception():
                     each.add(seed, future.result())
 
 
@@ -181,7 +182,11 @@ def sweep(
 ) -> Sweep:
     """Train every combination of `axes` on `seeds` seeds, here or on any executor."""
     experiment = Sweep(axes, world, seeds, settings)
-    experiment.run(executor)
+    try:
+        experiment.run(executor)
+    finally:
+        for _, _, future in experiment.waiting:
+            future.cancel()
     return experiment
 
 

@@ -54,7 +54,9 @@ def with_traps(maze: Maze, count: int, rng: "np.random.Generator") -> Maze:
     route = mdp.route(mdp.distance_after.argmin(axis=1)).states
     free = mdp.live.copy()
     free[route] = False
-    places = rng.permutation(np.flatnonzero(free))
+    # A route can wind through every room. Traps that find no floor then take the place of walls.
+    spare = (np.flatnonzero(each) for each in (free, maze.where(WALL)))
+    places = np.concatenate([rng.permutation(each) for each in spare])
     if count > len(places):
         raise SettingError(
             "traps", f"{count} would block this maze's route. Use at most {len(places)}."

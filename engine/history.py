@@ -23,7 +23,14 @@ class History:
         self.fresh: list[float | int] = []  # rows end to end, not yet packed
 
     def add(
-        self, episode: int, return_: float, reward: float, steps: int, epsilon: float, success: bool, falls: int
+        self,
+        episode: int,
+        return_: float,
+        reward: float,
+        steps: int,
+        epsilon: float,
+        success: bool,
+        falls: int,
     ) -> None:
         row: list[float | int] = [episode, return_, reward, steps, epsilon, success, falls]
         self.fresh.extend(row)

@@ -19,16 +19,14 @@ class Outcome:
         "next_state",
         "notable",
         "otherwise",
-                "reward",
+        "reward",
         "terminated",
         "tries",
     )
 
     otherwise: "Outcome"  # the last of a chain needs none
 
-    def __init__(
-        self, index: int, next_state: int, reward: float, event: int, limit: int
-    ) -> None:
+    def __init__(self, index: int, next_state: int, reward: float, event: int, limit: int) -> None:
         self.index = index  # 0 is the intended outcome
         self.next_state = next_state
         self.reward = reward

@@ -126,7 +126,7 @@ class Settings:
     epsilon: float = setting(1.0, LEARNING, "ε: the chance of exploring, at first.", **_SHARE)
     epsilon_decay: float = setting(0.99, LEARNING, "Multiplies ε after each episode.", **_SHARE)
     epsilon_min: float = setting(0.05, LEARNING, "The floor under ε.", auto=True, **_SHARE)
-    q_init: float = setting(0.0, LEARNING, "What Q starts at.")
+    q_init: float = setting(0.0, LEARNING, "What Q starts at.", auto=True)
     random_starts: bool = setting(False, LEARNING, "Start each episode anywhere.")
     planning: int = setting(5, LEARNING, "Dyna-Q's replays for each step.", low=0, high=1000)
     lambda_: float = setting(0.9, LEARNING, "λ: how far back traces reach.", **_SHARE)

@@ -44,7 +44,9 @@ def snapshot(run: Run) -> Snapshot:
     history, table = run.history, run.learner.table
     visits = run.visits
     visits = visits.astype(np.min_scalar_type(visits.max()))
-    packer = Packer([table.array(), visits, np.array(history.fresh, float), history.tail, *history.chunks])
+    packer = Packer(
+        [table.array(), visits, np.array(history.fresh, float), history.tail, *history.chunks]
+    )
 
     # Whatever a learner's `__init__` takes from its arguments, it will take again.
     remade = table, table.q, table.rows

@@ -18,8 +18,8 @@ class Estimate(NamedTuple):
 
 def student_t(freedom: int) -> float:
     """The 97.5th percentile of Student's t, to three figures or better."""
-    if freedom <= 4:
-        return (12.7062, 4.3027, 3.1824, 2.7764)[freedom - 1]
+    if freedom <= 6:
+        return (12.7062, 4.3027, 3.1824, 2.7764, 2.5706, 2.4469)[freedom - 1]
     z = _Z  # Fisher's expansion about the normal percentile
     terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
     third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384

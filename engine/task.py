@@ -48,7 +48,7 @@ class Task:
             chosen = {"rows": world.maze.rows, "cols": world.maze.cols, **chosen}
 
         layout = _mdp(world, Settings.of(chosen))
-        fitted = defaults.fit(layout, chosen, grid=world.maze is not None, effort=algorithm.effort)
+        fitted = defaults.fit(layout, world.maze, algorithm, chosen)
         settings = Settings.of({**fitted, **chosen})
         _check_together(world, settings, given)
         mdp = layout if world.table else layout.repaid(rewards(layout.event, layout.live, settings))

@@ -8,7 +8,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-QUEUE = 0.03  # seconds that our bytes may wait on the link, on top of its own round trip
+QUEUE = 0.02  # seconds that our bytes may wait on the link, besides a quarter of its round trip
 SMALLEST = 400  # bytes worth making a frame for
 MOST_FRAMES = 12
 GIVE_UP = 3.0  # seconds after which an answer counts as lost
@@ -83,8 +83,9 @@ class Pacer:
         drift = 0.002 if frame.in_flight <= 2 * SMALLEST else 0.0
         self.round_trip = min(self.round_trip + drift, took)
         # The link delivered `in_flight` bytes in that time: scale that to the time we allow.
-        fits = frame.in_flight * (self.round_trip + QUEUE) / took
-        if took > self.round_trip + QUEUE:
+        allowed = 1.25 * self.round_trip + QUEUE
+        fits = frame.in_flight * allowed / took
+        if took > allowed:
             self.window = max(2 * SMALLEST, (self.window + min(self.window, fits)) / 2)
         else:
             self.window = max(self.window, min(fits, 2 * self.window, 2**20))

@@ -73,8 +73,8 @@ def exact_scale(truth: Truth) -> Scale:
 
 
 def shade(ramp: range, share: Floats) -> Ints:
-    steps = np.clip(np.nan_to_num(share) * len(ramp), 0, len(ramp) - 1)
-    return ramp.start + steps.astype(np.int64)
+    steps = np.minimum(np.nan_to_num(share).clip(0, 1) * len(ramp), len(ramp) - 1)
+    return np.asarray(ramp.start + steps, np.int64)
 
 
 def blank(mdp: MDP, title: str = VIEWS["plain"]) -> Scene:
@@ -134,7 +134,9 @@ def _four(progress: Progress, scale: Scale) -> Scene:
     q, tried = progress.q, progress.visits > 0
     own = Scale.of(q[tried])
     shades, legend = shade(LIT, own.share(q)) * tried, own.legend((Ink.PAPER, "untried"))
-    return replace(_value(progress, scale), q=np.where(tried, q, np.nan), q_shades=shades, legend=legend)
+    return replace(
+        _value(progress, scale), q=np.where(tried, q, np.nan), q_shades=shades, legend=legend
+    )
 
 
 def _visits(progress: Progress, _: Scale) -> Scene:

@@ -84,10 +84,11 @@ class Watch:
     def pace(self) -> float:
         """A walk at first, and then ever faster, so that the wave crosses in half a minute.
 
-        If steps grow as the cube of time, speed is a function of the steps already taken.
+        `crossing` is about how many steps that takes, fitted to mazes from 5×5 to 51×99. If steps
+        grow as the cube of time, speed is a function of the steps already taken.
         """
         mdp = self.run.mdp
-        crossing = 6.0 * (mdp.shortest or 16) ** 0.9 * mdp.states
+        crossing = 9.0 * (mdp.shortest or 16) ** 0.9 * mdp.states
         return float(6 + 3 * crossing / 30 * (self.run.steps / crossing) ** (2 / 3))
 
     def advance(self, steps: int, until: int = ENDLESS) -> None:

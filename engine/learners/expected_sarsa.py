@@ -27,7 +27,9 @@ class ExpectedSarsa(Learner):
         total = 0.0
         for value in row:  # sum() rounds differently from one Python to the next
             total += value
-        return self.epsilon * total / len(row) + (1 - self.epsilon) * self.table.rows[state].best_value
+        return (
+            self.epsilon * total / len(row) + (1 - self.epsilon) * self.table.rows[state].best_value
+        )
 
     def needs_next_action(self) -> bool:
         return False

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from engine.errors import LearnerError, QmazeError
+from engine.errors import QmazeError
 from tui.cli.options import COMMANDS, parse
 from tui.cli.output import Output, WriteError
 
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except QmazeError as error:
         out.complain(f"qmaze: {error}")
-        return FAILED if isinstance(error, WriteError | LearnerError) else BAD_INPUT
+        return FAILED if isinstance(error, WriteError) else BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:

@@ -101,7 +101,9 @@ class MazeView(Rows):
         self._pick(event, dragged=False)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button:
+        if not event.button:
+            self._picked = -1
+        elif self._picked >= 0:
             self._pick(event, dragged=True)
 
     def _pick(self, event: events.MouseEvent, dragged: bool) -> None:

@@ -33,10 +33,13 @@ class Rows(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Skips Textual's styling and filters: every colour here is already chosen."""
-        if len(self._strips) != self.size.height or self._strips[0].cell_length != self.size.width:
+        width, height = self.size
+        if len(self._strips) != height or (height and self._strips[0].cell_length != width):
             self.repaint()
         rows = self._strips[crop.y : crop.bottom]
-        return rows if crop.width == self.size.width else [x.crop(crop.x, crop.right) for x in rows]
+        if crop.width != width:
+            rows = [row.crop_extend(crop.x, crop.right, None) for row in rows]
+        return rows + [Strip.blank(crop.width)] * (crop.height - len(rows))
 
     def repaint(self) -> None:
         """Work out the rows for the present size, and hand them to `set_rows`."""

@@ -1,0 +1,55 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint test-compiled bench docs
+
+## Open the app. Pass flags as: make run ARGS="--rows 21 --cols 39"
+run: $(VENV)/.app
+	@$(BIN)/qmaze $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict engine tui
+
+## Build with mypyc, and hold that build against the default one.
+test-compiled: $(VENV)/.dev .venv-compiled/.built
+	QMAZE_COMPILED_ENV=$(CURDIR)/.venv-compiled $(BIN)/pytest -q -n auto tests/test_compiled.py
+
+## Print the tables of docs/performance.md. Choose some with: make bench ARGS="speed link"
+bench: $(VENV)/.dev .venv-compiled/.built .venv-peers/.built
+	$(BIN)/python -m benchmarks $(ARGS)
+
+## Rewrite the docs' tables from the code, and the README's animation from the real app.
+docs: $(VENV)/.dev
+	$(BIN)/python -m scripts.tables
+	$(BIN)/python -m scripts.animation
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"qmaze needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[dev]' $(PINS)
+	@touch $@ $(VENV)/.app
+
+SOURCE := pyproject.toml setup.py $(shell find engine tui -name '*.py' -o -name '*.toml')
+
+.venv-compiled/.built: $(SOURCE)
+	$(PYTHON) -m venv $(@D)
+	QMAZE_COMPILE=1 $(@D)/bin/python -m pip install -q .
+	@touch $@
+
+.venv-peers/.built: $(SOURCE)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -q . bettermdptools table-rl
+	@touch $@

@@ -1,0 +1,108 @@
+"""Each feature from Python and from the command line, on small and large inputs."""
+
+import os
+import subprocess
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import engine
+from benchmarks.common import HERE, PURE, UNSEEN_SEED, best_time, header, ms, output, row
+from engine.learners import BUILT_IN
+
+SIZES = (9, 51, 161, 501)  # from the second on, each has about ten times the cells of the last
+
+
+def main() -> None:
+    learners()
+    with tempfile.TemporaryDirectory() as folder:
+        scaling(Path(folder))
+        commands(Path(folder))
+
+
+def learners() -> None:
+    worlds: dict[str, dict[str, Any]] = {
+        "9×9": {},
+        "51×51 braided": {"rows": 51, "cols": 51, "braid": 0.3},
+        "51×51 windy": {"rows": 51, "cols": 51, "wind": 0.1},
+        "501×501": {"rows": 501, "cols": 501},
+        "Taxi": {"world": "gym:Taxi-v4"},
+    }
+    header("Thousand steps a second", *worlds)
+    for algo in BUILT_IN:
+        runs = [
+            engine.start(algo=algo, seed=UNSEEN_SEED, **settings) for settings in worlds.values()
+        ]
+        row(algo, *(f"{40 / best_time(partial(run.advance, 40_000)):,.0f}" for run in runs))
+
+
+def scaling(folder: Path) -> None:
+    def times(size: int) -> dict[str, float]:
+        shape = {"rows": size, "cols": size, "seed": UNSEEN_SEED}
+        run, saved, typed = engine.start(**shape), folder / "run.qmaze", folder / "maze.txt"
+        run.advance(200_000)
+        typed.write_text(str(run.task.maze))
+
+        def solving(**rules: float) -> float:
+            task = engine.make_task(**shape, **rules)
+            return best_time(lambda: engine.optimum(task.mdp, task.settings.gamma), 1)
+
+        return {
+            "Make a maze and a run": best_time(lambda: engine.start(**shape), 2),
+            "Read a maze file": best_time(lambda: engine.load_world(typed), 2),
+            "Solve, plain": solving(),
+            "Solve, wind 0.1": solving(wind=0.1),
+            "Solve, wind 0.1, braid 0.3": solving(wind=0.1, braid=0.3),
+            "Assess and diagnose": best_time(lambda: engine.diagnose(run), 2),
+            "Save": best_time(lambda: engine.save(run, saved), 2),
+            "Load": best_time(lambda: engine.load(saved), 2),
+        }
+
+    columns = [times(size) for size in SIZES]
+    header("From Python", *(f"{size}×{size}" for size in SIZES))
+    for job in columns[0]:
+        row(job, *(ms(column[job]) for column in columns))
+
+
+def commands(folder: Path) -> None:
+    header("Command", "Time", "Peak memory")
+    for words in (
+        "solve --json",
+        "solve --json --rows 201 --cols 201 --wind 0.1",
+        "solve --json --rows 501 --cols 501 --wind 0.1",
+        "solve --json --rows 501 --cols 501 --wind 0.1 --braid 0.3",
+        "train --rows 15 --cols 15 --braid 0.3 --episodes 2000 --plot",
+        "train --rows 51 --cols 51",
+        "train --rows 501 --cols 501 --episodes 2 --plot",
+        "train --world gym:Taxi-v4",
+        "sweep --rows 5 --cols 5 --episodes 50 --seeds 1000 --csv runs.csv",
+        "sweep --rows 5 --cols 5 --episodes 50 --seeds 10000 --csv runs.csv",
+    ):
+        began, command = (
+            time.perf_counter(),
+            [PURE / "qmaze", *words.split(), "--seed", str(UNSEEN_SEED)],
+        )
+        # Started from a small process, since a child's peak memory counts what it was forked from.
+        peak = subprocess.run(
+            [PURE / "python", HERE / "peak.py", *command],
+            cwd=folder,
+            check=True,
+            capture_output=True,
+        )
+        row(f"`{words}`", f"{time.perf_counter() - began:.2f} s", f"{int(peak.stdout) >> 10} MB")
+
+    sweep = (
+        PURE / "qmaze",
+        "sweep",
+        "gamma=0.1,0.5,0.9,0.99",
+        "algo=q-learning,sarsa",
+        "--seeds",
+        30,
+    )
+    one, every = (
+        best_time(partial(output, *sweep, "--jobs", jobs), 2) for jobs in (1, os.cpu_count())
+    )
+    header("Sweep of 240 runs, one core", f"{os.cpu_count()} cores", "Ratio")
+    row(f"{one:.1f} s", f"{every:.1f} s", f"{one / every:.2f}")

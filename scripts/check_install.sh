@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# A wheel built from the source distribution, and a git URL, each install and run elsewhere.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+git clone -q "$checkout" source
+python3 -m venv env
+env/bin/pip install -q build
+env/bin/python -m build --outdir dist source >build.log 2>&1 || { cat build.log; exit 1; }
+
+for package in dist/*.whl "git+file://$checkout"; do
+  env/bin/pip uninstall -q -y qmaze 2>/dev/null
+  env/bin/pip install -q "$package"
+  env/bin/qmaze --version | grep "pure Python"
+  env/bin/qmaze train --world cliff | grep "13 moves: the shortest"
+  env/bin/qmaze lesson | grep frozen-lake
+  env/bin/python - <<'PY'
+import asyncio
+
+import engine
+from tui.app import QmazeApp
+from tui.look import Look
+from tui.session import Session
+
+
+async def main():
+    app = QmazeApp(Session([engine.start()]), Look())
+    async with app.run_test() as pilot:
+        await pilot.press("s")
+        assert app.game.session.run.steps == 1
+        assert app.stage.panels[0].size.width == 36, "the stylesheet was not applied"
+
+
+asyncio.run(main())
+PY
+done

@@ -1,0 +1,79 @@
+"""Rewrite the docs' tables of keys and settings from the code.
+
+A table stands between `<!-- table: NAME -->` and `<!-- end -->`.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from engine.learners import BUILT_IN
+from engine.settings import SETTINGS
+from engine.wording import setting_text
+from tui.keys import keys_of
+from tui.screens.base import Mode
+from tui.screens.bellman import BellmanMode
+from tui.screens.challenge import Challenge
+from tui.screens.drive import Drive
+from tui.screens.edit import Edit
+from tui.screens.home import Home
+from tui.screens.race import Race
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+def table(heading: str, rows: Iterable[str]) -> str:
+    rule = "|---" * (heading.count("|") + 1) + "|"
+    return "\n".join([f"| {heading} |", rule, *(f"| {row} |" for row in rows)])
+
+
+def keys(mode: type[Mode]) -> str:
+    """A mode's keys, less those that it shares with the main screen."""
+    shared = () if mode is Home else keys_of(Home)
+    own = sorted(
+        (x for x in keys_of(mode) if x not in shared), key=lambda x: "space" not in x.names
+    )
+    return table(
+        "Key | Does", (f"`{'` `'.join(each.shown.split())}` | {each.help}" for each in own)
+    )
+
+
+def settings() -> str:
+    rows = (
+        f"`{each.flag}` | {'auto' if each.auto else setting_text(each.default)} | {each.help} | "
+        + each.allowed.removeprefix("a number ")
+        .replace("1,000,000,000,000,000", "10¹⁵")
+        .replace("1,000,000,000", "10⁹")
+        for each in SETTINGS.values()
+    )
+    return table("Flag | Default | Meaning | Range", rows)
+
+
+def learners() -> str:
+    def source(rule: type) -> str:
+        path = rule.__module__.replace(".", "/") + ".py"
+        return f"[{Path(path).name}](../{path})"
+
+    rows = (f"`{name}` | {each.summary} | {source(each.rule)}" for name, each in BUILT_IN.items())
+    return table("`--algo` | Idea | Source", rows)
+
+
+TABLES = {
+    "settings": settings,
+    "learners": learners,
+    **{
+        mode.__name__: partial(keys, mode)
+        for mode in (Home, Race, BellmanMode, Drive, Challenge, Edit)
+    },
+}
+
+
+def rewritten(text: str) -> str:
+    pattern = r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)"
+    return re.sub(pattern, lambda m: f"{m[1]}{TABLES[m[2]]()}\n{m[3]}", text, flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    for page in DOCS.glob("*.md"):
+        page.write_text(rewritten(page.read_text("utf-8")), "utf-8")

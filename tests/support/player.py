@@ -1,0 +1,61 @@
+"""The real app, headless, played by its keys."""
+
+import asyncio
+import contextlib
+import math
+
+from textual import events
+
+import engine
+from tui.app import QmazeApp
+from tui.look import Look
+from tui.session import Session
+
+
+class Player:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.game, self.session = app, pilot, app.game, app.game.session
+
+    @property
+    def run(self):
+        return self.session.run
+
+    @property
+    def text(self):
+        return "\n".join("".join(cell.text for cell in row) for row in self.app.wire.wanted)
+
+    def send(self, key):
+        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    async def press(self, *keys):
+        for key in keys:
+            self.send(key)
+            await self.pilot.pause(0)
+        await self.until(lambda: not self.game.held)
+        await self.pilot.pause(0)
+
+    async def type(self, text):
+        await self.press(*text, "enter")
+
+    async def until(self, done):
+        for _ in range(3000):
+            if done():
+                return
+            await asyncio.sleep(0.01)
+        raise AssertionError(f"it never happened:\n{self.text}")
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.text for text in texts))
+
+    async def train(self):
+        await self.press("space")
+        await self.until(lambda: not self.game.playback.running)
+
+
+@contextlib.asynccontextmanager
+async def playing(world=None, size=(80, 24), look=None, speed=math.inf, **settings):
+    app = QmazeApp(Session([engine.start(world, **settings)]), look or Look(), speed)
+    async with app.run_test(size=size) as pilot:
+        player = Player(app, pilot)
+        await player.sees("Help")
+        yield player

@@ -1,0 +1,115 @@
+"""Each rule against sums done by hand, with α = γ = λ = 0.5."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import engine
+from engine import Settings, Table
+from engine.learners import BUILT_IN
+
+
+def learner(algo, q=((0, 0), (2, 6), (4, 8)), **settings):
+    rules = Settings(**{"alpha": 0.5, "gamma": 0.5, "lambda_": 0.5, "epsilon": 0.5, **settings})
+    return BUILT_IN[algo].rule(Table(q), rules)
+
+
+@pytest.mark.parametrize(
+    ("algo", "target"),
+    [
+        ("q-learning", -1 + 0.5 * 6),
+        ("sarsa", -1 + 0.5 * 2),
+        ("expected-sarsa", -1 + 0.5 * (0.25 * 2 + 0.75 * 6)),
+        ("sarsa-lambda", -1 + 0.5 * 2),
+        ("q-lambda", -1 + 0.5 * 6),
+    ],
+)
+def test_one_step(algo, target):
+    rule = learner(algo, q=[[3, 0], [2, 6]])
+    rule.learn(0, 0, -1.0, 1, 0, False)
+    assert rule.table.q == [[3 + 0.5 * (target - 3), 0], [2, 6]]
+
+
+@pytest.mark.parametrize("algo", BUILT_IN)
+def test_nothing_follows_a_termination(algo):
+    rule = learner(algo)
+    rule.table.log = log = []
+    for table in rule.tables():
+        table.log = log
+    rule.learn(0, 1, 10.0, 1, 1, True)
+    rule.end_episode()
+    assert log[0].target == 10
+
+
+def test_double_q_picks_with_one_table_and_judges_with_the_other():
+    targets = set()
+    for seed in range(12):
+        rule = learner("double-q", q=[[0, 0], [0, 0]], seed=seed)
+        rule.first, rule.second = Table([[0, 0], [10, 4]]), Table([[0, 0], [2, 6]])
+        rule.learn(0, 0, 1.0, 1, -1, False)
+        targets.add((rule.first.q[0][0], rule.second.q[0][0], rule.table.q[0][0]))
+    assert targets == {(0.5 * (1 + 0.5 * 2), 0, 0.5), (0, 0.5 * (1 + 0.5 * 4), 0.75)}
+
+
+def test_dyna_replays_the_only_step_that_it_knows():
+    rule = learner("dyna-q", planning=3)
+    rule.learn(0, 0, 13.0, 1, -1, False)
+    assert rule.table.q[0][0] == 16 * (1 - 0.5**4)
+
+
+def test_a_trace_passes_the_surprise_back():
+    rule = learner("sarsa-lambda")
+    rule.learn(0, 0, 0.0, 1, 0, False)  # δ = 1
+    rule.learn(1, 0, 8.0, 2, 0, False)  # δ = 8 + 2 − 2, and the first move's trace is γλ
+    assert rule.table.q[:2] == [[0.5 + 0.5 * 0.25 * 8, 0], [6, 6]]
+    rule.end_episode()
+    assert not rule.traces
+
+
+@pytest.mark.parametrize(("next_action", "first"), [(1, 1.5 + 0.5 * 0.25 * 6), (0, 1.5)])
+def test_watkins_cuts_the_trace_at_an_exploring_move(next_action, first):
+    rule = learner("q-lambda")
+    rule.learn(0, 0, 0.0, 1, next_action, False)
+    rule.learn(1, 1, 8.0, 2, 1, False)  # δ = 8 + 4 − 6
+    assert rule.table.q[0][0] == first
+
+
+@pytest.mark.parametrize("algo", ["sarsa-lambda", "q-lambda"])
+def test_traces_stay_few_however_large_the_table(algo):
+    run = engine.start(rows=61, cols=61, algo=algo)
+    assert 1 < max(len(run.step().updates) for _ in range(3000)) <= 67  # 0.9⁶⁶ < 0.001
+
+
+def test_monte_carlo_averages_first_visit_returns():
+    rule = learner("monte-carlo")
+    for prize in 8.0, 16.0:
+        rule.learn(0, 0, -2.0, 0, 0, False)
+        rule.learn(0, 0, -2.0, 1, 0, False)
+        rule.learn(1, 0, prize, 2, 0, True)
+        rule.end_episode()
+    assert rule.table.q[:2] == [[(-1 + 1) / 2, 0], [12, 6]]
+
+
+@pytest.mark.parametrize("algo", BUILT_IN)
+def test_its_defaults_solve_the_default_maze(algo):
+    runs = [engine.train(algo=algo, maze_seed=0, seed=seed) for seed in range(6)]
+    assert sum(run.mdp.route(run.q.argmax(axis=1)).outcome == "goal" for run in runs) >= 5
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-3, 3), st.sampled_from([0.5, 1.0]))))
+def test_the_table_keeps_its_best_right(updates):
+    table = Table(np.zeros((1, 4)))
+    for action, target, alpha in updates:
+        table.update(0, action, float(target), alpha)
+        (row,) = table.rows
+        assert row.best_value == max(row.q)
+        assert row.best_actions == [a for a in range(4) if row.q[a] == max(row.q)]
+        assert row.leader == (row.best_actions[0] if len(row.best_actions) == 1 else -1)
+
+
+def test_an_update_that_is_not_a_number_is_refused():
+    table = Table([[1.0, 2.0]])
+    with pytest.raises(ArithmeticError):
+        table.update(0, 1, float("nan"), 0.1)
+    assert table.q == [[1, 2]]

@@ -1,0 +1,57 @@
+"""Thousands of random keys, clicks and resizes: no crash, no dead end, and esc leads home."""
+
+import os
+import random
+
+import pytest
+from textual import events
+
+from engine.learners import BUILT_IN
+from engine.loading import BUILT_IN_WORLDS
+from tests.support.player import playing
+from tui.keys import keys_of
+from tui.look import ANSI, MONO, PALETTE, TRUECOLOR, Look
+
+WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1"]
+ANYWHERE = ["enter", "enter", "tab", "backspace", "up", "down", "right", "escape", "y", *"0139.-é"]
+NEVER = {"q", "ctrl+c", "x"}  # leaving, and the slow figures
+MOVES = 500
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", len(WORLDS)))))
+async def test_monkey(seed):
+    dice, modes = random.Random(seed), set()
+    look = Look([PALETTE, MONO, ANSI, TRUECOLOR][seed % 4], ascii=seed % 3 == 1)
+    algo = list(BUILT_IN)[seed % len(BUILT_IN)]
+    async with playing(WORLDS[seed % len(WORLDS)], look=look, algo=algo, speed=500) as app:
+        for _ in range(MOVES):
+            await random_move(app, dice)
+            modes.add(type(app.game.mode))
+        await app.pilot.resize_terminal(80, 24)
+        await app.press("escape", "escape")
+        assert app.game.mode is app.game.home and app.game.dialog is None
+        await app.press("0", "space")
+        await app.press("s")
+        await app.sees("PAUSED", "one step")
+    assert len(modes) >= 2
+
+
+async def random_move(app, dice):
+    roll, (width, height) = dice.random(), app.app.size
+    if roll < 0.02:
+        await app.pilot.resize_terminal(
+            dice.choice([1, 30, 60, 80, 131, 200]), dice.choice([1, 9, 18, 24, 55])
+        )
+    elif roll < 0.12:
+        x, y = dice.randrange(width), dice.randrange(height - 1 or 1)  # the footer has Quit in it
+        for kind in events.MouseDown, events.MouseMove, events.MouseUp:
+            app.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+    elif roll < 0.17:
+        app.send("escape")
+    else:
+        bound = [name for each in keys_of(type(app.game.mode)) for name in each.names]
+        key = dice.choice(ANYWHERE if app.game.dialog or roll > 0.95 else bound)
+        searching = app.game.dialog and app.game.dialog.title == "Commands"
+        if key not in NEVER:
+            app.send("escape" if searching and key == "enter" else key)
+    await app.pilot.pause(0)
