@@ -26,7 +26,7 @@ BARE = "import numpy\nfrom textual.app import App\nfrom textual.widgets import S
 BARE += "class A(App):\n def compose(self): yield Static('Help')\nA().run()"
 
 
-def key_times(probe: PtyProbe, presses: int = 40) -> list[float]:
+def key_times(probe: PtyProbe, presses: int = 25) -> list[float]:
     """From pressing space during training until the top line's new word has all arrived."""
     dice, times = random.Random(0), []
     for _ in range(presses):
@@ -164,7 +164,8 @@ def main() -> None:
     for scene in SCENES.values():
         columns.append(found := {})
         for measure in local, training_share, over_ssh, in_tmux:
-            with tempfile.TemporaryDirectory() as folder:
+            # An app that is hung up on may still be saving as its folder is removed.
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 found |= measure(scene, Path(folder))
     header("Measure", *SCENES)
     for name in columns[0]:

@@ -38,24 +38,25 @@ class History:
             self._pack()
 
     def __getitem__(self, column: str) -> Floats:
-        fresh = self._fresh_rows()
-        stride = self._stride_for(int(fresh[-1, 0]) + 1) if len(fresh) else self.stride
-        parts = [*self.chunks, fresh[fresh[:, 0] % self.stride == 0]]
-        values = np.concatenate([part[:, COLUMNS.index(column)] for part in parts])
+        index, width = COLUMNS.index(column), len(COLUMNS)
+        fresh, stride = self.fresh[index::width], self.stride
+        if fresh:
+            first = int(self.fresh[0])
+            stride = self._stride_for(first + len(fresh))
+            fresh = fresh[-first % self.stride :: self.stride]
+        values = np.concatenate([*(each[:, index] for each in self.chunks), np.array(fresh, float)])
         return values[:: stride // self.stride]
 
     def recent(self, column: str) -> Floats:
         """The last 100 episodes, with none left out."""
-        rows = np.concatenate([self.tail, self._fresh_rows(RECENT)])
-        return rows[-RECENT:, COLUMNS.index(column)]
+        index, width = COLUMNS.index(column), len(COLUMNS)
+        fresh = self.fresh[-RECENT * width :][index::width]
+        return np.concatenate([self.tail[:, index], np.array(fresh, float)])[-RECENT:]
 
     def recent_mean(self, column: str) -> float | None:
         """The mean over the last 100 episodes, or None before the first has ended."""
         values = self.recent(column)
         return float(values.mean()) if len(values) else None
-
-    def _fresh_rows(self, most: int = _CHUNK) -> Floats:
-        return np.array(self.fresh[-most * len(COLUMNS) :], float).reshape(-1, len(COLUMNS))
 
     def _stride_for(self, episodes: int) -> int:
         stride = self.stride
@@ -64,7 +65,7 @@ class History:
         return stride
 
     def _pack(self) -> None:
-        rows = self._fresh_rows()
+        rows = np.array(self.fresh, float).reshape(-1, len(COLUMNS))
         self.fresh, self.tail = [], rows[-RECENT:].copy()
         self.chunks.append(rows[rows[:, 0] % self.stride == 0])
         stride = self._stride_for(int(rows[-1, 0]) + 1)

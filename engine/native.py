@@ -12,6 +12,12 @@ else:
 
 
 def attributes(instance: object) -> dict[str, object]:
-    """Like `vars`, but it also sees a compiled class's attributes, which are in no dict."""
-    names = [*getattr(instance, "__mypyc_attrs__", ()), *getattr(instance, "__dict__", ())]
-    return {name: getattr(instance, name) for name in names if not name.startswith("__")}
+    """Like `vars`, but it also sees slots, and a compiled class's attributes."""
+    declared = (
+        name
+        for cls in type(instance).__mro__
+        for kind in ("__slots__", "__mypyc_attrs__")
+        for name in vars(cls).get(kind, ())
+    )
+    names = sorted({*declared, *getattr(instance, "__dict__", ())} - {"__dict__", "__weakref__"})
+    return {name: getattr(instance, name) for name in names if hasattr(instance, name)}

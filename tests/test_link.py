@@ -24,6 +24,7 @@ RELIED_ON = [
     (App.__init__, "self._sync_available"),
     (App.__init__, "self.get_driver_class()"),
     (Screen._compositor_refresh, "app._display(self, update)"),
+    (Screen._update_timer.fget, "UPDATE_PERIOD"),
     (LayoutUpdate.__init__, "self.strips = strips"),
     (ChopsUpdate.render_segments, "for y, x1, x2 in self.spans"),
     (ChopsUpdate.render_segments, "line = chops[y]"),

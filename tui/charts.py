@@ -5,17 +5,15 @@ import numpy as np
 from engine.arrays import Floats
 from engine.statistics import binned
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_EIGHTHS = np.array(list(" ▁▂▃▄▅▆▇█"))
 
 
 def bars(values: Floats, width: int, height: int, low: float, high: float) -> list[str]:
     """A sparkline, `height` rows tall. More values than columns are averaged into them."""
     shares = (np.nan_to_num(binned(values, width)) - low) / ((high - low) or 1.0)
-    levels = (1 + np.clip(shares, 0, 1) * (8 * height - 1)).round().astype(int).tolist()
-    return [
-        "".join(_EIGHTHS[min(8, max(0, level - 8 * row))] for level in levels)
-        for row in reversed(range(height))
-    ]
+    levels = (1 + np.clip(shares, 0, 1) * (8 * height - 1)).round().astype(int)
+    eighths = np.clip(levels - 8 * np.arange(height)[::-1, None], 0, 8)
+    return ["".join(row) for row in _EIGHTHS[eighths].tolist()]
 
 
 def lines(

@@ -80,7 +80,7 @@ class Game:
                 self.fail(error)
         if self.dialog and self.dialog.done:
             self.dialog = None
-        self.shell.redraw()
+        self.redraw()
 
     def _dispatch(self, key: str) -> None:
         if self.dialog and not self.dialog.done:
@@ -149,4 +149,4 @@ class Game:
             self.fail(error)
 
     def redraw(self) -> None:
-        self.shell.redraw(eager=not self.playback.running)
+        self.shell.redraw(eager=not self.playback.moving)

@@ -12,6 +12,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import textual.screen
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual._xterm_parser import XTermParser
@@ -31,6 +32,9 @@ else:
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
 _RETRY = 0.02
+
+# Frames are paced here, so a key need not also wait for Textual's own sixtieth of a second.
+textual.screen.UPDATE_PERIOD = 0.002  # type: ignore[misc]
 
 
 class LinkedApp(App[None], inherit_bindings=False):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 QUEUE = 0.02  # seconds that our bytes may wait on the link, besides a quarter of its round trip
 SMALLEST = 400  # bytes worth making a frame for
-MOST_FRAMES = 12
+FRAME = 0.035  # seconds of the link that one frame may fill
+MOST_FRAMES = 24
 GIVE_UP = 3.0  # seconds after which an answer counts as lost
 
 # For terminals that never answer, and for tmux, which answers at once however far off the user is.
@@ -44,6 +45,11 @@ class Pacer:
     def asks(self) -> bool:
         return self.trust_answers and (self.answering or not self._flight)
 
+    @property
+    def _allowed(self) -> float:
+        """How long an answer may take."""
+        return 1.25 * self.round_trip + QUEUE
+
     def repainting(self) -> None:
         """The whole screen is due. Where we can't see the link, that is not held against it."""
         self._free_paint = True
@@ -60,7 +66,8 @@ class Pacer:
             self._write_off(now)
             if len(self._flight) >= MOST_FRAMES:
                 return 0
-            room = min(self.window / 2, self.window - sum(frame.size for frame in self._flight))
+            share = max(SMALLEST, self.window * min(0.5, FRAME / self._allowed))
+            room = min(share, self.window - sum(frame.size for frame in self._flight))
         return room if room >= SMALLEST else SMALLEST if urgent else 0
 
     def sent(self, now: float, size: int, asked: bool) -> None:
@@ -83,9 +90,8 @@ class Pacer:
         drift = 0.002 if frame.in_flight <= 2 * SMALLEST else 0.0
         self.round_trip = min(self.round_trip + drift, took)
         # The link delivered `in_flight` bytes in that time: scale that to the time we allow.
-        allowed = 1.25 * self.round_trip + QUEUE
-        fits = frame.in_flight * allowed / took
-        if took > allowed:
+        fits = frame.in_flight * self._allowed / took
+        if took > self._allowed:
             self.window = max(2 * SMALLEST, (self.window + min(self.window, fits)) / 2)
         else:
             self.window = max(self.window, min(fits, 2 * self.window, 2**20))

@@ -34,6 +34,7 @@ class Player(Protocol):
 class Playback:
     def __init__(self, speed: float | None = None) -> None:
         self.speed = speed  # None is automatic
+        self.moving = False  # running, or paused a moment ago
         self.rate = 0.0  # steps a second, as measured
         self._playing = asyncio.Event()
 
@@ -59,7 +60,11 @@ class Playback:
         """For ever. While paused, it sleeps and costs nothing."""
         while True:
             await self._playing.wait()
+            self.moving = True
             await self._play(player)
+            await asyncio.sleep(0.02)  # so that PAUSED is on its way before the last picture is
+            self.moving = False
+            player.redraw()
 
     async def _play(self, player: Player) -> None:
         slicer, owed, undrawn = Slicer(SLICE), 1.0, False

@@ -1,14 +1,26 @@
-"""All that differs between operating systems. Nothing else in qmaze makes a POSIX-only call."""
+"""The process and its operating system. Nothing else in qmaze makes a POSIX-only call."""
 
-import asyncio
+import gc
 import os
 import select
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 POSIX = sys.platform != "win32"
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """Importing makes many objects and no garbage, so looking for some only slows the start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def state_folder() -> Path:
@@ -24,6 +36,8 @@ def usable_cores() -> int:
 
 def on_termination(handler: Callable[[int], None]) -> None:
     """Call `handler` with the signal's number, on the event loop and so between two steps."""
+    import asyncio  # `qmaze train` has no use for it, and it is slow to load
+
     if POSIX:
         for number in signal.SIGHUP, signal.SIGTERM, signal.SIGINT:
             asyncio.get_running_loop().add_signal_handler(number, handler, number)

@@ -176,6 +176,7 @@ class Watch:
         stamp = run.steps, run.episodes, view, truth, scale
         if stamp == self._drawn:
             return
+        eager = eager or stamp[2:] != self._drawn[2:]
 
         def draw() -> tuple[Progress, Scene, int]:
             progress = Progress.of(run)

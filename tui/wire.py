@@ -74,7 +74,8 @@ class Wire:
         pen = _Pen()
         for y, columns in self._in_order(bulk, urgent):
             wanted, shown = self.wanted[y], self._shown[y]
-            for x in columns:
+            # Moving the cursor takes fewer bytes than changing colour, so like goes with like.
+            for _, x in sorted([(wanted[x].paper, x) for x in columns]):
                 if pen.size >= budget:
                     return pen.text
                 if wanted[x] != shown[x]:
@@ -137,7 +138,7 @@ class _Pen:
         if y != self._y or x < self._x:
             text = f"\x1b[{y + 1};{x + 1}H{text}"
         elif x > self._x:
-            text = f"\x1b[{x - self._x}C{text}"
+            text = f"\x1b[{x - self._x if x > self._x + 1 else ''}C{text}"
         wide = x + 1 < len(row) and not row[x + 1].text
         self._x, self._y = x + 1, -1 if wide else y
         self._parts.append(text)

@@ -14,6 +14,9 @@ class Learner:
     The run chooses the actions, ε-greedily from `table`, and keeps α, γ and ε up to date.
     """
 
+    # Slots stay quick to read after a snapshot has looked at the instance; a dict does not.
+    __slots__ = ("alpha", "epsilon", "gamma", "lambda_", "planning", "random", "table")
+
     def __init__(self, table: Table, settings: Settings) -> None:
         self.table = table
         self.alpha: float = settings.alpha

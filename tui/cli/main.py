@@ -8,6 +8,7 @@ from importlib import import_module
 from engine.errors import QmazeError
 from tui.cli.options import COMMANDS, parse
 from tui.cli.output import Output, WriteError
+from tui.system import no_collections
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -18,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         command = words.pop(0).lower() if words and words[0].lower() in COMMANDS else "play"
         # Each command imports only what it needs, so `train` never waits for Textual.
-        module = import_module(f"tui.cli.{command}")
+        with no_collections():
+            module = import_module(f"tui.cli.{command}")
         status: int = module.run(parse(command, module.add_arguments, words, out), out)
         sys.stdout.flush()
         return status

@@ -17,6 +17,7 @@ from tui.cli.output import Output
 from tui.look import Look
 from tui.screens.menus import require_grid
 from tui.session import Session
+from tui.system import no_collections
 
 if TYPE_CHECKING:
     from tui.game import Game
@@ -69,7 +70,8 @@ def show(session: Session, args: Namespace, out: Output, opening: Callable[["Gam
             "the live app needs a terminal that can draw (over SSH, use `ssh -t`).\n"
             "Without one, use `qmaze train`."
         )
-    from tui.app import QmazeApp
+    with no_collections():
+        from tui.app import QmazeApp
 
     dark = not (args.light or "light" in os.environ.get("TEXTUAL_THEME", ""))
     app = QmazeApp(session, Look.detect(dark=dark, ascii=out.look.ascii), speed)
