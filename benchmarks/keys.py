@@ -30,9 +30,9 @@ FEATURES = {
 }
 
 
-def response(probe: PtyProbe, key: str) -> float:
+def response(probe: PtyProbe, key: str, quiet: float) -> float:
     """The screen is still before the key, so the first byte is the response."""
-    settle(probe, quiet=1.0)
+    settle(probe, quiet=quiet)
     return probe.wait_for_bytes(b"\x1b[", 30, since=probe.send(key))
 
 
@@ -46,7 +46,10 @@ def main() -> None:
                 time.sleep(4)
                 probe.send(" " * bool(maze))
                 columns.append(
-                    [max(response(probe, key) for key in keys) for keys in FEATURES.values()]
+                    [
+                        max(response(probe, key, 0.9 if maze else 0.2) for key in keys)
+                        for keys in FEATURES.values()
+                    ]
                 )
     header("Slowest key of", *SCENES)
     for name, *times in zip(FEATURES, *columns, strict=True):

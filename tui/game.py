@@ -66,6 +66,8 @@ class Game:
     def act(self, action: Callable[[], None]) -> None:
         """Do what the user asked for: now, or in its turn if a chore is under way."""
         self._typed_ahead.append(action)
+        if self.held and self.message:
+            self.say(self.message[0] + ".", Ink.ACCENT)  # a sign that the key was heard
         self._catch_up()
 
     def drop_typed_ahead(self) -> None:
@@ -123,11 +125,14 @@ class Game:
         def finish(outcome: Callable[[], object]) -> None:
             nonlocal finished
             self.message, finished = None, True
+            if waited:
+                gc.freeze()
+            gc.enable()
             outcome()
             if waited:
-                gc.freeze()  # a large table would make every later collection a long pause
                 self._catch_up()
 
+        gc.disable()  # a large table makes each collection a long pause, so it is kept out of them
         errand = self.errands["chore"]
         errand.start(
             work,

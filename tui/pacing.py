@@ -8,7 +8,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-QUEUE = 0.02  # seconds that our bytes may wait on the link, besides a quarter of its round trip
+QUEUE = 0.01  # seconds that our bytes may wait on the link, besides a quarter of its round trip
 SMALLEST = 400  # bytes worth making a frame for
 FRAME = 0.035  # seconds of the link that one frame may fill
 MOST_FRAMES = 24

@@ -76,6 +76,7 @@ def show(session: Session, args: Namespace, out: Output, opening: Callable[["Gam
     dark = not (args.light or "light" in os.environ.get("TEXTUAL_THEME", ""))
     app = QmazeApp(session, Look.detect(dark=dark, ascii=out.look.ascii), speed)
     app.opening = opening
+    sys.setswitchinterval(0.001)  # or a key would wait 5 ms, many times over, for a busy thread
     try:
         app.run()
     finally:

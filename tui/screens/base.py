@@ -14,6 +14,7 @@ from tui.keys import Key, key, keys_of
 from tui.lines import Card, Line, line, muted, spelt, strong, wrapped
 from tui.look import Ink
 from tui.painter import Flash, Picture
+from tui.scenes import VIEWS
 from tui.watch import Watch
 
 DIRECTIONS = ("up", "down", "left", "right")
@@ -80,6 +81,11 @@ class Mode:
     def clicked(self, state: int, dragged: bool) -> None:
         """A cell of the maze was clicked, or dragged over."""
 
+    def view_title(self, watch: Watch) -> str:
+        """In a large maze, the scene for a new view takes a moment to come."""
+        wanted = VIEWS[self.session.view]
+        return watch.scene.title if watch.scene.title.startswith(wanted) else f"{wanted}…"
+
     def picture(self, watch: Watch, title: str = "") -> Picture:
         """The scene, with the agent, its trail and whatever has just happened to it."""
         run, maze, scene = watch.run, watch.task.maze, watch.scene
@@ -102,7 +108,14 @@ class Mode:
         # At speed the agent is everywhere at once, so the view follows the wave's front instead.
         follow = run.state if watch.recent or not run.steps else watch.front
         return Picture(
-            *(maze, scene, title or scene.title, run.state, tuple(trail), tuple(flashes)),
+            *(
+                maze,
+                scene,
+                title or self.view_title(watch),
+                run.state,
+                tuple(trail),
+                tuple(flashes),
+            ),
             zoomed=self.session.zoomed,
             follow=follow,
         )

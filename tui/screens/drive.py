@@ -52,7 +52,7 @@ class Drive(Working):
             told = (
                 f"Your return was {number(score.return_)}. Drive on, or press space to hand back."
             )
-        picture = self.picture(watch, f"you drive: {watch.scene.title}")
+        picture = self.picture(watch, f"you drive: {self.view_title(watch)}")
         return View([picture], [panel], told)
 
     def _scores(self) -> list[Line]:

@@ -71,7 +71,7 @@ class Edit(Working):
     def view(self, eager: bool) -> View:
         self.look(eager)
         watch = self.watch
-        picture = self.picture(watch, f"editing: {watch.scene.title}")
+        picture = self.picture(watch, f"editing: {self.view_title(watch)}")
         picture = replace(picture, cursor=self._cursor, follow=self._cursor)
 
         def panel(width: int, height: int) -> list[Line]:
