@@ -74,10 +74,10 @@ def environment(name: str) -> Any:
 
     _, settings, known = WORLDS[name]
     env = gymnasium.make(known) if known else MazeEnv(seed=SEED, **settings)
-    step, env.steps = env.step, 0
+    step, env.taken = env.step, 0
 
     def counted(action: int) -> Any:
-        env.steps += 1
+        env.taken += 1
         return step(action)
 
     env.step = counted
@@ -97,7 +97,7 @@ def tutorial_loop(name: str) -> int:
             q[state, action] += rules.alpha * (target - q[state, action])
             state, over = there, done or cut
         epsilon = max(rules.epsilon_min, epsilon * rules.epsilon_decay)
-    return int(env.steps)
+    return int(env.taken)
 
 
 def bettermdptools(name: str) -> int:
@@ -105,7 +105,7 @@ def bettermdptools(name: str) -> int:
 
     env, rules = environment(name), task_of(name).settings
     RL(env).q_learning(gamma=rules.gamma, n_episodes=rules.episodes // 4)
-    return int(env.steps)
+    return int(env.taken)
 
 
 def table_rl(name: str) -> int:
@@ -122,7 +122,7 @@ def table_rl(name: str) -> int:
             state, reward, done, cut, _ = env.step(agent.act(state, True))
             agent.observe(state, reward, done, cut, True)
             over = done or cut
-    return int(env.steps)
+    return int(env.taken)
 
 
 def rate(train: Callable[[], int]) -> float:

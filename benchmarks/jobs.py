@@ -15,7 +15,7 @@ from common import UNSEEN_SEED, best_time
 import engine
 from engine.gym import MazeEnv
 
-SEEDS = 30
+SEEDS = 8
 
 
 def planning(gamma: float, braid: float) -> tuple[float, float]:

@@ -6,14 +6,12 @@ from benchmarks.common import COMPILED, HERE, PURE, best_time, header, ms, outpu
 
 
 def main() -> None:
-    header("Build", "World", "Q-learning", "× numpy loop", "SARSA", "× numpy loop")
+    header("Build", "World", "Q-learning", "SARSA", "SARSA against a numpy SARSA loop")
     for build, folder in ("default", PURE), ("compiled", COMPILED):
         for world, rates in json.loads(output(folder / "python", HERE / "contenders.py")).items():
-            cells = []
-            for algo in "q-learning", "sarsa":
-                ours = rates[f"qmaze {algo}"]
-                cells += [f"{ours / 1e6:.2f} M/s", f"{ours / rates[f'numpy {algo}']:.1f}"]
-            row(build, world, *cells)
+            ours, usual = [rates["qmaze q-learning"], rates["qmaze sarsa"]], rates["numpy q-learning"]
+            cells = [f"{rate / usual:.1f}× ({rate / 1e6:.2f} M/s)" for rate in ours]
+            row(build, world, *cells, f"{ours[1] / rates['numpy sarsa']:.1f}×")
 
     numpy = best_time(lambda: output(PURE / "python", "-c", "import numpy"), 15)
     train = best_time(lambda: output(PURE / "qmaze", "train"), 15)

@@ -74,6 +74,8 @@ class Table:
             if new > row.rival:
                 row.rival = new
             return
+        if new == old:
+            return
         if new != new:
             row.q[action] = old
             raise ArithmeticError(f"the update of Q({state}, {action}) is not a number")
