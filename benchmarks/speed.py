@@ -9,7 +9,10 @@ def main() -> None:
     header("Build", "World", "Q-learning", "SARSA", "SARSA against a numpy SARSA loop")
     for build, folder in ("default", PURE), ("compiled", COMPILED):
         for world, rates in json.loads(output(folder / "python", HERE / "contenders.py")).items():
-            ours, usual = [rates["qmaze q-learning"], rates["qmaze sarsa"]], rates["numpy q-learning"]
+            ours, usual = (
+                [rates["qmaze q-learning"], rates["qmaze sarsa"]],
+                rates["numpy q-learning"],
+            )
             cells = [f"{rate / usual:.1f}× ({rate / 1e6:.2f} M/s)" for rate in ours]
             row(build, world, *cells, f"{ours[1] / rates['numpy sarsa']:.1f}×")
 

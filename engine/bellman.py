@@ -32,9 +32,12 @@ class Bellman:
 
     @classmethod
     def of(cls, mdp: MDP) -> "Bellman":
-        if mdp not in _known:
-            _known[mdp] = cls(mdp)
-        return _known[mdp]
+        """Made once for an MDP in use, but not kept for every one that undo remembers."""
+        if (known := _known.get(mdp)) is None:
+            if len(_known) >= 3:
+                _known.clear()
+            known = _known[mdp] = cls(mdp)
+        return known
 
     def backup(self, values: Floats, gamma: float) -> Floats:
         """Q(s, a) = Σ P(s′ | s, a) [r + γ V(s′)], indexed [action, live state]."""

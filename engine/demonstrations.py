@@ -36,7 +36,7 @@ def value_iteration(task: Task, exact: Solution) -> Rounds:
     bound = first = _error(task, solution.values, exact.values)
     while (error := _error(task, solution.values, exact.values)) > 1e-9 * first:
         yield [Estimate("value iteration", solution, error, bound)]
-        solution, bound = next(sweeps), gamma * bound
+        solution, bound = _from_values(task, next(sweeps).values), gamma * bound
     yield [Estimate("value iteration", solution, error, bound, settled=True)]
 
 

@@ -43,7 +43,7 @@ class Packer:
         if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
             return ["generator", value.bit_generator.state]
         box = np.empty((), object)  # good for undo and rewind, but it cannot go into a file
-        box[()] = deepcopy(value)
+        box[()] = _copy(value)
         return ["object", self._keep(box)]
 
     def unpack(self, packed: Any, fresh: Any = None) -> Any:
@@ -72,7 +72,7 @@ class Packer:
                 generator.bit_generator.state = state
                 return generator
             case ["object", index]:
-                return deepcopy(self.arrays[index][()])
+                return _copy(self.arrays[index][()])
             case [kind, column]:
                 return _COLLECTIONS[kind](self._items(column))
         return packed
@@ -98,3 +98,11 @@ class Packer:
     def _keep(self, array: NDArray[Any]) -> int:
         self.arrays.append(array)
         return len(self.arrays) - 1
+
+
+def _copy(value: object) -> object:
+    """What cannot be copied, such as an open file, is shared."""
+    try:
+        return deepcopy(value)
+    except TypeError:
+        return value

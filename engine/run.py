@@ -254,6 +254,8 @@ class Run:
         self._begin_episode()
         self.learner.end_episode()
         self._follow_schedule()
+        if self.episodes < 50:
+            self.learner.table.verify(self.state)
 
     def _follow_schedule(self) -> None:
         self.learner.epsilon = self.schedule.epsilon(self.episodes)

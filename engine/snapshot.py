@@ -36,6 +36,11 @@ class Snapshot:
         return int(self.facts["steps"])
 
     @property
+    def worked(self) -> bool:
+        """Whether anyone has put anything into it."""
+        return bool(self.steps or self.task.world.edited or self.facts["marks"])
+
+    @property
     def episodes(self) -> int:
         return int(self.facts["episodes"])
 

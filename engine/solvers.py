@@ -107,7 +107,9 @@ def policy_iteration(
 
 def optimum(mdp: MDP, gamma: float, epsilon: float = 0.0) -> Solution:
     """V*, Q* and an optimal policy. With `epsilon`, the best of the ε-greedy policies."""
-    rounds = policy_iteration(mdp, gamma, epsilon=epsilon, lookahead=20)
+    # At γ = 1, loitering for free gains nothing in any one step. A slight discount shows it up.
+    start = optimum(mdp, 1 - 1e-8, epsilon).policy if gamma == 1 else None
+    rounds = policy_iteration(mdp, gamma, start, epsilon=epsilon, lookahead=64)
     best = deque(rounds, maxlen=1).pop()
     if gamma < 1:
         return best

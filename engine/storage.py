@@ -108,10 +108,11 @@ def _read(path: str | Path, algo: Algo) -> list[Group]:
             )
 
         # A file never loads code: a learner's own file must be named again by the user.
-        groups, shown = index["groups"], index["groups"][0][0]["settings"]["algo"]
+        groups, shown = index["groups"], _algo(index["groups"][0][0])
         named = learners.name_of(algo) if algo else ""
-        if not named and shown not in learners.BUILT_IN:
-            raise QmazeError(f"its learner is {shown}. To load that code, add --algo {shown}")
+        for own in map(_algo, groups[0]):
+            if own not in learners.BUILT_IN and _class_name(own) != _class_name(named):
+                raise QmazeError(f"it holds a run of {own}. To load that code, add --algo {own}")
         if named and _class_name(named) not in (_class_name(_algo(each)) for each in groups[0]):
             raise QmazeError(f"its learner is {shown}, not {named}. Leave --algo out.")
         known = dict(learners.BUILT_IN)
@@ -125,7 +126,10 @@ def _read(path: str | Path, algo: Algo) -> list[Group]:
             ]
             for group in groups
         )
-        return [group for group in opened if group]
+        present, *earlier = (group for group in opened if group)
+        # The learner that was asked for comes first, and so is the one that goes on.
+        present.sort(key=lambda each: _class_name(each.task.settings.algo) != _class_name(named))
+        return [present, *earlier]
 
 
 def _algo(described: dict[str, Any]) -> str:

@@ -94,6 +94,11 @@ class Table:
         row.best_value, row.best_actions, row.rival = best, leaders, rival
         row.leader = leaders[0] if len(leaders) == 1 else -1
 
+    def verify(self, state: int) -> None:
+        """Raise if a row was written behind `update`'s back, which would mislead the agent."""
+        if self.rows[state].best_value != max(self.q[state]):
+            raise RuntimeError("Q was written directly. Use self.table.update(...) instead.")
+
     def array(self) -> Floats:
         """A copy of Q, indexed [state, action]."""
         pieces = (self.q[first : first + PIECE] for first in range(0, len(self.q), PIECE))

@@ -1,5 +1,6 @@
 """A task: one world, every setting decided, and the MDP that the two make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -79,7 +80,7 @@ class Task:
         if "alpha" in new and ("alpha_final" in self.auto or old["alpha_final"] == old["alpha"]):
             follows["alpha_final"] = new["alpha"]
         if "epsilon" in new and "epsilon_min" in self.auto:
-            follows["epsilon_min"] = min(old["epsilon_min"], new["epsilon"])
+            follows["epsilon_min"] = min(Settings.epsilon_min, new["epsilon"])
         for one, other in ("wind", "slip"), ("slip", "wind"):
             if new.get(one):
                 follows[other] = 0.0
@@ -89,6 +90,13 @@ class Task:
         ruled = any(SETTINGS[name].group == RULES for name in new)
         mdp = _mdp(self.world, settings) if ruled else self.mdp
         return Task(self.world, settings, {**kept, **new}, mdp, self.auto - set(new))
+
+    def refitted(self, names: Sequence[str]) -> "Task":
+        """With these settings back at auto, mid-run."""
+        fresh = self.remade(**dict.fromkeys(names))
+        task = self.changed(**{name: fresh.settings.options()[name] for name in names})
+        given = {name: value for name, value in task.given.items() if name not in names}
+        return replace(task, given=given, auto=task.auto | (fresh.auto & set(names)))
 
     def edited(self, maze: Maze) -> "Task":
         """The same settings in a changed maze of the same size."""

@@ -7,7 +7,7 @@ from engine.run import Run
 from engine.snapshot import Snapshot, snapshot
 
 MOST_MOMENTS = 64
-BYTE_BUDGET = 8 * 2**20
+BYTE_BUDGET = 3 * 2**20
 FEWEST_MOMENTS = 6  # kept even where they pass the budget, as they do in the largest mazes
 
 

@@ -254,3 +254,12 @@ async def test_a_home_that_cannot_be_written_does_not_stop_the_app(monkeypatch):
         await app.sees("Could not autosave")
         await app.press("s")
         await app.sees("step 2")
+
+
+async def test_an_endless_episode_can_be_stopped():
+    async with playing(max_steps=10**9) as app:
+        await app.press("m", "right", "w", "escape")
+        app.send("e")
+        await app.sees("Finishing the episode")
+        await app.press("escape")
+        assert app.run.steps > 0 == app.run.episodes

@@ -260,3 +260,9 @@ def test_a_refused_save_leaves_the_old_file(tmp_path):
     with pytest.raises(QmazeError, match=r"\.toml"):
         save_world(engine.make_task("windy"), tmp_path / "old.txt")
     assert (tmp_path / "old.txt").read_text() == "S.G"
+
+
+def test_a_sheet_with_ones_for_walls_and_empty_cells_for_floor(tmp_path):
+    path = tmp_path / "sheet.csv"
+    path.write_text("S,,1,\n,,,\n1,1,,G\n")
+    assert load_world(path).maze.lines == ("S.#.", "....", "##.G")

@@ -158,3 +158,12 @@ def test_an_exception_in_your_learner_shows_your_line():
         engine.LearnerError, match=r"my_rule.py:14: ZeroDivisionError.*\n.*self.share"
     ):
         engine.train(algo=f"{RULES}:Fragile")
+
+
+def test_writing_straight_into_q_is_caught():
+    class Direct(engine.Learner):
+        def learn(self, state, action, reward, *_):
+            self.table.q[state][action] += reward
+
+    with pytest.raises(engine.LearnerError, match="written directly"):
+        engine.train(algo=Direct)

@@ -150,3 +150,7 @@ def test_a_reward_process_of_your_own():
 def test_a_bad_reward_process(p, r, gamma, cause):
     with pytest.raises(engine.QmazeError, match=cause):
         engine.solve_reward_process(p, r, gamma)
+
+
+def test_at_gamma_one_free_loitering_beats_a_costly_walk():
+    assert engine.solve("cliff", bump_reward=0).value == 0

@@ -98,8 +98,7 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
 
     def _save_at_last(self) -> None:
         self._leaving = True
-        self.game.playback.pause()
-        self.game.drop_typed_ahead()
+        self.game.wind_down()
         self.game.errands["chore"].wait(3)
         if not self.game.held:
             self.autosave.save_now()

@@ -41,8 +41,7 @@ class Autosave:
         if stamp == self._saved:
             return None
         groups = self._session.groups()
-        moments = [each for group in groups for each in group]
-        if not any(each.steps or each.task.world.edited or each.facts["marks"] for each in moments):
+        if not any(each.worked for group in groups for each in group):
             return None
 
         def write() -> None:

@@ -58,6 +58,7 @@ def write_sweep(sweep: "Sweep", labels: Sequence[str], folder: Path) -> Path:
                 band = curve.mean - curve.reach, curve.mean + curve.reach
                 axes.fill_between(episodes, *band, color=f"C{index}", alpha=0.18, linewidth=0)
         _dress(axes, f"{measure.capitalize()} per episode")
+    axes.set_ylim(bottom=0)
     figure.legend(handles=axes.get_lines()[:24], loc="outside right center", frameon=False)
     return _save(figure, folder / SWEEP)
 
@@ -104,7 +105,10 @@ def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
     bar = figure.colorbar(image, ax=grid, shrink=0.8, label="V = max Q, spaced by the ranks of V*")
     ticks = np.linspace(0, 1, 6)
     values = np.interp(ticks, np.linspace(0, 1, len(scale.levels)), scale.levels)
-    bar.set_ticks(list(ticks), labels=[number(value) for value in values])
+    bar.set_ticks(
+        list(ticks),
+        labels=[number(value, 6 if values[1] - values[0] < 0.01 else 3) for value in values],
+    )
     figure.supxlabel("Coloured: arrows lead to a goal.  Grey: no route yet.  White: not visited.")
     return figure
 
@@ -121,19 +125,23 @@ def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
 
 
 def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
+    from matplotlib import colormaps, colors
+
+    # The darkest part of the ramp would pass for a wall.
+    bright = colors.ListedColormap(colormaps["viridis"](np.linspace(0.3, 1, 180)))
     maze = progress.task.maze
     assert maze is not None
     ground = np.where(progress.visited.reshape(maze.shape), 0.82, 1.0)[..., None] * np.ones(3)
     ground[maze.where(WALL)], ground[maze.where(TRAP, CLIFF)] = (0.1, 0.1, 0.12), (0.8, 0.2, 0.2)
     axes.imshow(ground, interpolation="nearest")
     shares = np.where(progress.lit, scale.share(progress.values), np.nan).reshape(maze.shape)
-    image = axes.imshow(shares, cmap="viridis", vmin=0, vmax=1, interpolation="nearest")
+    image = axes.imshow(shares, cmap=bright, vmin=0, vmax=1, interpolation="nearest")
     if max(maze.shape) <= 31:
         states = np.flatnonzero(
             progress.decided & progress.visited & (maze.grid.ravel() != ord(START))
         )
         down, right = np.array(MOVES)[progress.policy[states]].T
-        colours = np.where(shares.ravel()[states] < 0.55, "white", "#333333")
+        colours = np.where(shares.ravel()[states] < 0.35, "white", "#333333")
         style = {"pivot": "middle", "angles": "xy", "scale_units": "xy", "scale": 1.8}
         axes.quiver(states % maze.cols, states // maze.cols, right, down, color=colours, **style)
     for row, col in np.argwhere(maze.where(START, GOAL))[:50]:

@@ -12,6 +12,7 @@ from tui.keys import keys_of
 from tui.look import Ink, Look
 from tui.playback import Playback
 from tui.session import Session
+from tui.watch import LARGE
 
 if TYPE_CHECKING:
     from tui.screens.base import Mode
@@ -42,6 +43,7 @@ class Game:
     ) -> None:
         self.session, self.playback, self.errands, self.shell = session, playback, errands, shell
         self.dialog: Dialog | None = None
+        self.impatient = False  # a long chore that can stop early should
         self.message: tuple[str, int] | None = None  # shown in place of the verdict until a key
         self.mode = self.home = home(self)
         self._typed_ahead: deque[Callable[[], None]] = deque(maxlen=200)
@@ -56,7 +58,9 @@ class Game:
         return self.errands.busy
 
     def press(self, key: str) -> None:
-        if key == "ctrl+c" or (key == "q" and not (self.dialog and self.dialog.types_text)):
+        self.impatient = self.held and key in ("escape", "space")
+        may_be_text = self._typed_ahead or (self.dialog and self.dialog.types_text)
+        if key == "ctrl+c" or (key == "q" and not may_be_text):
             self.shell.leave()
         elif key == "ctrl+z":
             self.shell.action_suspend_process()
@@ -70,7 +74,9 @@ class Game:
             self.say(self.message[0] + ".", Ink.ACCENT)  # a sign that the key was heard
         self._catch_up()
 
-    def drop_typed_ahead(self) -> None:
+    def wind_down(self) -> None:
+        self.impatient = True
+        self.playback.pause()
         self._typed_ahead.clear()
 
     def _catch_up(self) -> None:
@@ -88,6 +94,8 @@ class Game:
         if self.dialog and not self.dialog.done:
             if key == "escape":
                 self.dialog = None
+            elif key == "q" and not self.dialog.types_text:
+                self.shell.leave()
             else:
                 self.dialog.press(key)
             return
@@ -125,7 +133,7 @@ class Game:
         def finish(outcome: Callable[[], object]) -> None:
             nonlocal finished
             self.message, finished = None, True
-            if waited:
+            if waited and self.session.run.mdp.states > LARGE:
                 gc.freeze()
             gc.enable()
             outcome()
@@ -144,8 +152,8 @@ class Game:
             waited = True
             self.say(f"{doing}…", Ink.ACCENT)
 
-    def pace(self) -> float:
-        return self.mode.pace()
+    def pace(self, chosen: float | None) -> float:
+        return min(chosen or self.mode.pace(), self.mode.fastest)
 
     def advance(self, steps: int) -> None:
         try:

@@ -23,8 +23,8 @@ class Player(Protocol):
     def crowded(self) -> bool:
         """Whether another thread needs the processor."""
 
-    def pace(self) -> float:
-        """Steps a second, when the user has not chosen."""
+    def pace(self, chosen: float | None) -> float:
+        """Steps a second, given the user's choice if they have made one."""
 
     def advance(self, steps: int) -> None: ...
 
@@ -34,6 +34,7 @@ class Player(Protocol):
 class Playback:
     def __init__(self, speed: float | None = None) -> None:
         self.speed = speed  # None is automatic
+        self.stops_at_budget = True
         self.moving = False  # running, or paused a moment ago
         self.rate = 0.0  # steps a second, as measured
         self._playing = asyncio.Event()
@@ -71,7 +72,7 @@ class Playback:
         then = drawn_at = counted_at = time.monotonic()
         counted, self.rate = 0, 0.0
         while self.running:
-            now, speed = time.monotonic(), self.speed or player.pace()
+            now, speed = time.monotonic(), player.pace(self.speed)
             owed = min(owed + (now - then + 1e-9) * speed, 1 + speed / 4, 1e12)
             then = now
             if owed >= 1 and not player.held:

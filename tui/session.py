@@ -15,7 +15,7 @@ from engine.wording import setting_text
 from engine.world import World
 from tui.watch import Watch
 
-MOST_UNDO, FEWEST_UNDO, UNDO_BYTES = 100, 4, 12 * 2**20
+MOST_UNDO, FEWEST_UNDO, UNDO_BYTES = 100, 4, 4 * 2**20
 
 
 @dataclass(eq=False)
@@ -29,6 +29,10 @@ class Entry:
     @property
     def steps(self) -> int:
         return sum(each.steps for each in self.runs)
+
+    @property
+    def worked(self) -> bool:
+        return any(each.worked for each in self.runs)
 
 
 class Session:
@@ -107,8 +111,9 @@ class Session:
         if any(SETTINGS[name].group == MAZE for name in options):
             self.start_over("the new maze", self.task.remade(**options))
             return True
-        fitted = watch.task.remade(**options).settings.options() if None in options.values() else {}
-        task = watch.task.changed(**{name: fitted.get(name, x) for name, x in options.items()})
+        autos = [name for name, value in options.items() if value is None]
+        task = watch.task.changed(**options)
+        task = task.refitted(autos) if autos else task
         old, new = watch.task.settings.options(), task.settings.options()
         self._remember("the change of settings")
         changed = [
@@ -153,10 +158,10 @@ class Session:
         return entry.what
 
     def groups(self) -> list[Sequence[Snapshot]]:
-        """For saving: the runs now, and the most trained ones that undo would bring back."""
-        worked = sorted(self.undos + self.redos, key=lambda entry: -entry.steps)[:1]
-        now = self._entry("")
-        return [now.runs, *(entry.runs for entry in worked if entry.steps > now.steps)]
+        """For saving: the runs now; then the latest and the most trained that undo holds."""
+        worked = [entry for entry in self.undos + self.redos if entry.worked]
+        kept = dict.fromkeys([*worked[-1:], *sorted(worked, key=lambda entry: entry.steps)[-1:]])
+        return [entry.runs for entry in (self._entry(""), *kept)]
 
     def _entry(self, what: str) -> Entry:
         runs = [snapshot(each.run) for each in self.watches]
@@ -166,7 +171,7 @@ class Session:
         # What was undone may hold training too, so it joins the past rather than being dropped.
         now = self._entry(what)
         for entry in self.redos:
-            if entry.steps > now.steps:
+            if entry.worked:
                 _push(self.undos, entry)
         self.redos = []
         _push(self.undos, now)

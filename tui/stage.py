@@ -46,7 +46,8 @@ class Stage(Screen[None], inherit_bindings=False):
             self.middle.set_classes(_LAYOUTS[len(view.pictures)])
             for maze, picture in zip(self.mazes, view.pictures, strict=False):
                 maze.show(picture, look)
-            for panel, card in zip(self.panels, view.panels, strict=False):
+            # A hidden panel is emptied, or its card would keep old runs alive.
+            for panel, card in zip(self.panels, [*view.panels, fixed([])], strict=False):
                 panel.show(self._unless_held(card), look)
             keys = mode.footer_keys()
             self.keys.show(lambda width, _: [bars.footer(keys, width)], look)

@@ -9,6 +9,7 @@ from engine.diagnosis import Finding, diagnose
 from engine.errors import QmazeError
 from engine.metrics import Agreement, Assessment, Progress, Truth
 from engine.run import ENDLESS, Run, Step
+from engine.snapshot import snapshot
 from engine.statistics import binned
 from engine.task import Task
 from engine.timeline import Timeline
@@ -114,6 +115,8 @@ class Watch:
         before = self.task
         self.timeline.rejoin(self.run)
         self.run.change(task, what)
+        if self.timeline.moments[-1].steps == self.run.steps:
+            self.timeline.keep(snapshot(self.run))  # or rewinding to here would drop the change
         self._forget(before)
 
     def jump(self, run: Run) -> None:

@@ -23,6 +23,7 @@ class Cell(NamedTuple):
     effects: str
 
 
+_shared = lru_cache(maxsize=4096)(Cell)  # like cells are one object, which also compares at once
 _UNKNOWN = Cell("?", "", "", "")
 
 
@@ -145,7 +146,7 @@ class _Pen:
         self.size += len(text) + 2 * (not text.isascii())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _cells(segment: Segment, ascii: bool) -> tuple[Cell, ...]:
     style = segment.style
     ink = sgr(_colour(style and style.color))
@@ -159,7 +160,7 @@ def _cells(segment: Segment, ascii: bool) -> tuple[Cell, ...]:
             continue
         halves = [ascii_cell(character), " "] if ascii else [character, ""]
         unseen = character == " " and "7" not in effects  # a blank's ink need not be sent
-        cells += [Cell(half, "" if unseen else ink, paper, effects) for half in halves[:width]]
+        cells += [_shared(half, "" if unseen else ink, paper, effects) for half in halves[:width]]
     return tuple(cells)
 
 

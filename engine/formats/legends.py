@@ -55,6 +55,7 @@ LEGENDS = (
     Legend.of("a MushroomRL grid", **_PLAIN, start="S", goal="G", trap="*"),
     Legend.of("an A-to-B maze", **_PLAIN, start="A", goal="B"),
     replace(Legend.of("a Pac-Man layout", wall="%", floor=" ", start="P", goal="."), one_goal=True),
+    Legend.of("a sheet with 1 for walls", wall="1", floor=" ", start="S", goal="G", trap="T"),
     Legend.of("a 0/1 matrix", **_MATRIX, goal="G", trap="T", cliff="C"),
     Legend.of("a 0/1 matrix", **_MATRIX, goal="F"),
     Legend.of("a 0/1 matrix", **_MATRIX, goal="E"),

@@ -2,6 +2,7 @@
 
 from engine.dynamics import DIRECTIONS
 from engine.explanation import other_target
+from engine.learners import BUILT_IN
 from engine.maze import ACTIONS
 from engine.mdp import Event
 from engine.run import Run, Step
@@ -87,16 +88,18 @@ def _weather(run: Run, step: Step) -> list[Line]:
 
 
 def _sums(run: Run, update: Update, move: Step | None) -> list[Line]:
-    target, gamma, delta = update.target, run.settings.gamma, round(update.target - update.old, 9)
+    target, gamma, delta = update.target, run.settings.gamma, round(update.target - update.old, 6)
     rows = [
         line(
             muted("update "),
             f"{update.table}({place(run.task, update.state)}, {ARROWS[update.action]})",
         )
     ]
-    if move and move.event >= Event.TRAP:
+    # Only for our own rules is it known that the target has the form r + γ · future.
+    built_in = run.settings.algo in BUILT_IN
+    if move and built_in and move.event >= Event.TRAP:
         rows.append(line(muted("target "), "r alone = ", strong(n(target))))
-    elif move and gamma:
+    elif move and gamma and built_in:
         future = round((target - move.reward) / gamma, 12)
         rows.append(
             line(muted("target "), f"{n(move.reward)} + {setting_text(gamma)} × {term(future)}")

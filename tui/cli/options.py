@@ -4,7 +4,8 @@ import argparse
 import difflib
 import re
 from collections.abc import Callable
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from engine import learners
 from engine.api import start
@@ -14,6 +15,9 @@ from engine.settings import LEARNING, SETTINGS, Setting
 from engine.wording import setting_text
 from engine.world import World
 from tui.cli.output import Output
+
+if TYPE_CHECKING:
+    from engine.storage import Group
 
 COMMANDS = {
     "train": "Train without a screen, and print the result.",
@@ -99,14 +103,26 @@ def new_run(args: argparse.Namespace) -> Run:
     return start(chosen_world(args), **given(args))
 
 
-def apply_to_resumed(args: argparse.Namespace, run: Run) -> None:
+def resumed(args: argparse.Namespace, path: Path, out: Output) -> tuple[list[Run], "list[Group]"]:
     """Flags given with --resume act as live changes do. `--episodes` is the total to reach."""
+    from engine.storage import open_groups
+
+    runs, earlier = open_groups(path, args.algo)
+    run = runs[0]
     if args.world is not None and args.world != run.task.world.name:
         raise SettingError("world", "a saved run holds its own world. Leave this out.")
     task = run.task.changed(**{**given(args), "algo": None})
     old, new = run.settings.options(), task.settings.options()
-    changed = [name for name in new if new[name] != old[name] and name != "episodes"]
+    changed = [name for name in new if new[name] != old[name]]
+    if "episodes" in changed:
+        if old["alpha"] != old["alpha_final"] and 2 * run.episodes > min(
+            old["episodes"], new["episodes"]
+        ):
+            out.complain("α falls over the second half of --episodes, so its schedule has moved.")
+        else:
+            changed.remove("episodes")  # the past is just as it would have been
     run.change(task, ", ".join(changed))
+    return runs, earlier
 
 
 def whole_number(flag: str, text: str, most: int) -> int:

@@ -2,13 +2,13 @@
 
 import math
 import os
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine import storage
 from engine.errors import QmazeError, SettingError
 from engine.settings import Setting
 from tui import autosave
@@ -45,12 +45,13 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(args: Namespace, out: Output) -> int:
-    session = _resumed(args) if args.resume else Session([options.new_run(args)])
+    session = _resumed(args, out) if args.resume else Session([options.new_run(args)])
     require_grid(session.task.world)
 
     def greet(game: "Game") -> None:
         if args.resume:
-            game.say("Resumed. Press space to go on.")
+            more = "\nu brings back the work from before your last rewind, reset or new maze."
+            game.say("Resumed. Press space to go on." + more * bool(session.undos))
         elif autosave.saves():
             game.say(
                 "Press space to train, s to take one step, or ? for help.\n"
@@ -85,17 +86,17 @@ def show(session: Session, args: Namespace, out: Output, opening: Callable[["Gam
         elif not app.game.held:  # it did not leave of its own accord, so has not yet saved
             app.autosave.save_now()
     if app.autosave.problem or app.autosave.written:
-        out.complain(app.autosave.problem or "Saved. `qmaze --resume` carries on from here.")
+        algos = (each.run.settings.algo for each in session.watches)
+        again = shlex.join(["qmaze", "--resume", *(f"--algo={x}" for x in algos if ":" in x)][:3])
+        out.complain(app.autosave.problem or f"Saved. `{again}` carries on from here.")
     return app.return_code or 0
 
 
-def _resumed(args: Namespace) -> Session:
+def _resumed(args: Namespace, out: Output) -> Session:
     path = next(iter(autosave.saves()), None) if args.resume is _LATEST else args.resume
     if path is None:
         raise SettingError("resume", "there is no autosaved run yet. Start with plain `qmaze`.")
-    runs, earlier = storage.open_groups(path, args.algo)
-    options.apply_to_resumed(args, runs[0])
-    return Session(runs, earlier)
+    return Session(*options.resumed(args, path, out))
 
 
 def _speed(text: str | None) -> float | None:

@@ -36,6 +36,8 @@ def print_summary(out: Output, sweep: Sweep) -> None:
             )
     out.table(rows, left=1 + len(sweep.axes))
     out.say(f"\nMeans over {count(sweep.seeds, 'seed')}, with 95% intervals.")
+    if sweep.world is None and "maze_seed" in sweep.combinations[0].auto and sweep.seeds > 1:
+        out.say("Each seed has a maze of its own, which widens them. --maze-seed holds it still.")
     if any(each.unsolved for each in sweep.combinations):
         out.say("≥ A run that never solved counts as needing all its episodes.")
     _print_curves(out, sweep)

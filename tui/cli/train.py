@@ -29,7 +29,10 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(args: Namespace, out: Output) -> int:
-    learning, timeline = _resumed(args) if args.resume else options.new_run(args), None
+    learning, *rivals = (
+        options.resumed(args, args.resume, out)[0] if args.resume else [options.new_run(args)]
+    )
+    timeline = None
     if args.plot:
         from engine.timeline import Timeline
         from tui import figures
@@ -56,10 +59,11 @@ def run(args: Namespace, out: Output) -> int:
 
     try:
         if args.save:
-            from engine.storage import save
+            from engine.snapshot import snapshot
+            from engine.storage import write
 
             with writing("--save", args.save):
-                save(learning, args.save)
+                write([[snapshot(each) for each in (learning, *rivals)]], args.save)
             out.complain(f"Saved {args.save}")
         truth = truth or Truth(learning.task)
         if timeline:
@@ -74,14 +78,6 @@ def run(args: Namespace, out: Output) -> int:
         else:
             _report(out, learning, assessment, findings)
     return 130 if interrupts else 0
-
-
-def _resumed(args: Namespace) -> Run:
-    from engine.storage import load
-
-    learning = load(args.resume, args.algo)
-    options.apply_to_resumed(args, learning)
-    return learning
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What every mode has: a view to show, something to play, and the keys that work anywhere."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -37,6 +38,7 @@ class View:
 
 class Mode:
     name = ""
+    fastest = math.inf  # steps a second
     footer: tuple[str, ...] = ()  # the first of each key's names, most useful first
 
     def __init__(self, game: Game) -> None:

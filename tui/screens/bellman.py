@@ -34,7 +34,7 @@ METHODS = (
         "value iteration",
         demonstrations.value_iteration,
         "sweep",
-        "V(s) ← max Σ P·(r + γV(s′))\nin every cell at once, from V = 0.",
+        "From 0, every V(s) at once becomes\nmax Σ P·(r + γV(s′))",
     ),
     Method(
         "policy iteration",
@@ -69,6 +69,7 @@ class _Work:
 
 class BellmanMode(Mode):
     name = "Bellman mode"
+    fastest = 2000
     footer = ("space", "s", "tab", "v", "0", "+", "escape", "?")
 
     def __init__(self, game: Game) -> None:
@@ -200,6 +201,11 @@ class BellmanMode(Mode):
         work, method = self._work, METHODS[self._method]
         if work.settled:
             return f"Converged after {count(work.done, method.unit)}. tab shows another method."
+        if self._method == 2 and work.done and self.watch.run.settings.gamma > 0.999:
+            return (
+                "With γ so near 1, a random walk's whole length counts, so sweeps and TD may need "
+                "thousands of rounds to agree. A smaller γ shows it sooner."
+            )
         if self._method == 2:
             return "Four ways to one answer: two compute it from the model, and two sample it."
         return f"The exact answer, from the model alone. s does one {method.unit}, and space runs."
@@ -212,6 +218,7 @@ class BellmanMode(Mode):
         )
 
     def advance(self, steps: int) -> None:
+        self.playback.rate = 0.0  # rounds are only asked for here, so there is no rate to show
         self._work.owed = min(self._work.owed + steps, max(steps, 2))
         if self._work.settled:
             self.playback.pause()

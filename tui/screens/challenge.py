@@ -72,12 +72,16 @@ class Challenge(Mode):
         yours, theirs = (
             each.run.history["steps"].astype(int).tolist() for each in (self._yours, self._theirs)
         )
+
+        def told(moves: int) -> str:
+            return "cut off" if moves >= run.settings.max_steps else str(moves)
+
         first = max(0, len(yours) - _SHOWN)
         moves = [["episode", "you", "learner"]]
         for episode in range(first, max(len(yours), min(len(theirs), first + _SHOWN), 1)):
-            cells = (str(each[episode]) if episode < len(each) else "" for each in (yours, theirs))
+            cells = (told(each[episode]) if episode < len(each) else "" for each in (yours, theirs))
             moves.append([str(episode + 1), *cells])
-        moves.append(["best", *(str(min(each, default="")) for each in (yours, theirs))])
+        moves.append(["best", *(told(min(each)) if each else "" for each in (yours, theirs))])
         shortest = wrapped(f"The shortest route is {run.mdp.shortest} moves.", width, Ink.MUTED)
         return [*rows, heading("moves"), *table(moves, gap=5), (), *shortest * self._handed_over]
 

@@ -16,6 +16,7 @@ from tui.screens.drive import Drive
 from tui.screens.edit import Edit
 from tui.screens.race import Race
 from tui.screens.working import Working
+from tui.slices import Slicer
 
 
 class Home(Working):
@@ -79,7 +80,10 @@ class Home(Working):
             if watch.report and watch.report.findings:
                 return self.verdict(watch)
             hint = "Press space to train, s to take one step, or ? for help."
-            return f"{hint}\n{watch.task.world.note}", Ink.TEXT
+            note = watch.task.world.note
+            return f"{note} Press space to train." if len(
+                note
+            ) > 78 else f"{hint}\n{note}", Ink.TEXT
         return self.verdict(watch)
 
     def pace(self) -> float:
@@ -113,12 +117,16 @@ class Home(Working):
 
     @key("e", "Finish episode", "Finish this episode.")
     def finish_episode(self) -> None:
-        run, self.explaining = self.watch.run, False
+        watch, slicer, self.explaining = self.watch, Slicer(0.01), False
+        episode = watch.run.episodes + 1
+
+        def finish() -> None:
+            while watch.run.episodes < episode and not self.game.impatient:
+                slicer.run(lambda steps: watch.advance(steps, episode))
+
         self.playback.pause()
-        self.game.chore(
-            "Finishing the episode",
-            partial(self.watch.advance, run.settings.max_steps, run.episodes + 1),
-        )
+        self.game.impatient = False
+        self.game.chore("Finishing the episode (esc stops)", finish)
 
     @key("g", "Walk greedy route", "Walk the greedy route once, without learning.")
     def walk(self) -> None:

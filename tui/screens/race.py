@@ -50,7 +50,7 @@ class Race(Working):
     def restored(self) -> None:
         self.game.open(self.game.home)
         if len(self.session.watches) > 1:
-            self.game.open(self)
+            self.begin(self.game)
 
     def view(self, eager: bool) -> View:
         self.look(eager)
@@ -79,6 +79,9 @@ class Race(Working):
             return (
                 "Press space to race. A picks the right-hand learner, and o changes its settings."
             )
+        done = [each.run.episodes for each in self.watches]
+        if not self.training and max(done) > 1.5 * min(done) + 50:
+            return f"No fair race yet: {done[0]:,} episodes against {done[1]:,}. 0 restarts both."
         if names[0] == names[1]:
             names = ["The left", "the right"]
         ahead = int(rewards[1] > rewards[0])

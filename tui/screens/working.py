@@ -10,8 +10,6 @@ from tui.watch import Watch
 
 
 class Working(Mode):
-    _stop_at_budget = True
-
     @property
     def watches(self) -> list[Watch]:
         """The runs that are trained."""
@@ -23,16 +21,18 @@ class Working(Mode):
             watch.look(self.game.errands, slot, self.session.view, watches[0].scale, eager)
 
     def toggle(self) -> None:
-        self._stop_at_budget = not all(watch.spent for watch in self.watches)
+        self.playback.stops_at_budget = not all(watch.spent for watch in self.watches)
         super().toggle()
 
     def advance(self, steps: int) -> None:
         for watch in self.watches:
-            watch.advance(steps, watch.run.settings.episodes if self._stop_at_budget else ENDLESS)
+            watch.advance(
+                steps, watch.run.settings.episodes if self.playback.stops_at_budget else ENDLESS
+            )
         spent = all(watch.spent for watch in self.watches)
-        if spent and self._stop_at_budget:
+        if spent and self.playback.stops_at_budget:
             self.playback.pause()
-        self._stop_at_budget = self._stop_at_budget or not spent
+        self.playback.stops_at_budget = self.playback.stops_at_budget or not spent
 
     @key("v", "View", "Next view: value, Q, visits, exact, error, plain.")
     def next_view(self) -> None:

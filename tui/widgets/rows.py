@@ -81,7 +81,7 @@ def laid_out(line: Line, width: int, look: Look) -> list[Span]:
     return fitted
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def strip_of(line: Line, width: int, look: Look, paper: int = Ink.PAPER) -> Strip:
     segments = []
     for span in laid_out(line, width, look):
