@@ -38,7 +38,7 @@ def diagnose(run: Run | Assessment, *, finished: bool = True) -> list[Finding]:
     case = _Case(assess(run) if isinstance(run, Run) else run)
     if case.mdp.shortest is None and not case.truth.goal_chance:
         return [case.finding("goal-never-reached", "No route leads to a goal. Open a way.")]
-    faults = case.check(_cap_below_route, _optimum_avoids_goal, _no_reason_to_hurry)
+    faults = case.check(_cap_below_route, _no_reason_to_hurry, _optimum_avoids_goal)
     if not finished:
         return faults
     if case.works:

@@ -11,15 +11,15 @@ from tests.support.screenshot import draw_screen
 from tests.support.terminal import ESCAPE, launch
 
 TARGET = Path(__file__).parent.parent / "docs" / "qmaze.gif"
-FLAGS = ("--rows", "17", "--cols", "19", "--braid", "0.1", "--seed", "2", "--speed", "5000")
+FLAGS = ("--rows", "17", "--cols", "19", "--braid", "0.1", "--seed", "2", "--speed", "10000")
 FRAME = 0.16
 # What is typed, and for how many seconds the result is recorded.
 SCRIPT = (
     ("", 0.8),
-    (" ", 11),
-    ("++++", 1.5),
+    (" ", 10),
+    ("+", 1.5),
     (" s", 2.5),
-    (f"{ESCAPE}wcliff\rc----", 0.5),
+    (f"{ESCAPE}wcliff\rc---", 0.5),
     (" ", 7),
 )
 

@@ -57,7 +57,7 @@ def assert_cures(finding, flags, seed):
         ("optimum-avoids-goal", "--maze-seed 0 --traps 3 --trap-reward 200"),
         ("optimum-avoids-goal", "--maze-seed 1 --wind 0.2 --gamma 0.5"),
         ("no-reason-to-hurry", "--braid 0.3 --step-reward 0 --gamma 1"),
-        ("no-reason-to-hurry", "--world cliff --step-reward 0 --goal-reward 1 --max-steps 200"),
+        ("no-reason-to-hurry", "--world cliff --step-reward 0 --max-steps 200"),
         ("safer-route", "--world traps --algo sarsa"),
         ("safer-route", "--world cliff --algo expected-sarsa"),
     ],
