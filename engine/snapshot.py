@@ -79,7 +79,7 @@ def restore(moment: Snapshot) -> Run:
         q.shape == visits.shape == (mdp.states, mdp.actions)
         and all(NONE <= facts[name] < mdp.states for name in ("state", "last_state"))
         and all(NONE <= facts[name] < mdp.actions for name in ("action", "last_action"))
-        and 0 <= facts["length"] < moment.task.settings.max_steps
+        and 0 <= facts["length"] <= moment.task.settings.max_steps
     ):
         raise ValueError("the run does not fit its world")
 
