@@ -17,7 +17,7 @@ FEATURES = {
     "Step, finish episode": ["s", "s", "e"],
     "Views": ["v"] * 6,
     "Inspector": [RIGHT, DOWN, ESCAPE],
-    "Rewind": ["[", "[", "]", "]"],
+    "Rewind": ["[", "[", "]"],
     "Switch algorithm": ["a", "a"],
     "Race": ["c", "s", ESCAPE],
     "Bellman mode": ["b", "s", "\t", "s", ESCAPE],
