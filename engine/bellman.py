@@ -45,9 +45,9 @@ class Bellman:
         q: Floats = self.reward + gamma * future
         return q
 
-    def solve(self, policy: Floats, gamma: float, reward: Floats | None = None) -> Floats:
-        """V = (I − γP)⁻¹ R for γ < 1, where `policy` is indexed [action, live state]."""
-        weights = (self.chance * (gamma * policy)).reshape(-1, len(self.live))
+    def solve(self, policy: Floats, gamma: complex, reward: Floats | None = None) -> Floats:
+        """V = (I − γP)⁻¹ R for |γ| < 1, where `policy` is indexed [action, live state]."""
+        weights: Floats = (self.chance * (gamma * policy)).reshape(-1, len(self.live))
         paid = (policy * self.reward).sum(axis=0) if reward is None else reward
         return self._links.solve(weights, paid)
 

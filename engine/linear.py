@@ -32,7 +32,7 @@ class Links:
     def solve(self, weights: Floats, rewards: Floats) -> Floats:
         """V such that V[s] = rewards[s] + Σⱼ weights[j, s] · V[heads[j, s]]."""
         if np.count_nonzero(weights, axis=0).max() <= 1:
-            only = weights.argmax(axis=0), np.arange(len(rewards))
+            only = (weights != 0).argmax(axis=0), np.arange(len(rewards))
             return _doubling(self.heads[only], weights[only], rewards)
         sent_far = (weights * self._far).sum(axis=0)
         own, share = self._bands.solve(weights[self._near], np.c_[rewards, sent_far]).T
@@ -87,7 +87,8 @@ class _Bands:
         couplings = [np.empty((0, 0))]
         for (first, last, left, right), (begin, end) in zip(self.blocks, self.spans, strict=True):
             rows, columns = last - first, right - left
-            band = np.bincount(self.entries[begin:end], weights[begin:end], rows * columns)
+            band = np.zeros(rows * columns, weights.dtype)
+            np.add.at(band, self.entries[begin:end], weights[begin:end])
             band = band.reshape(rows, columns)
             behind, ahead = band[:, : first - left], band[:, last - left :]
             own = np.eye(rows) - band[:, first - left : last - left]

@@ -101,29 +101,6 @@ def leads_to_goal(mdp: MDP, policy: Ints, values: Floats, among: Flags) -> Flags
     return arrives
 
 
-def success_chance(mdp: MDP, policy: Ints, max_steps: int) -> float:
-    """The exact chance that `policy` reaches a goal within `max_steps`."""
-    states = np.arange(mdp.states)
-    prob, heads = mdp.prob[states, policy], mdp.next_state[states, policy]
-    scores = (prob * (mdp.event[states, policy] == Event.GOAL)).sum(axis=1)
-    onward = prob * mdp.onward[states, policy]
-
-    # No more than this can ever arrive in time, which saves following a lost agent for ever.
-    patience = 1 - 1 / (max_steps + 1)
-    hope = np.e * evaluate(mdp, policy, patience, np.repeat(scores[:, None], mdp.actions, axis=1))
-    here = np.flatnonzero(mdp.start)
-    mass, arrived = mdp.start[here], 0.0
-    for _ in range(max_steps):
-        if mass @ hope[here] < 1e-12:
-            break
-        arrived += float(mass @ scores[here])
-        flows = (mass[:, None] * onward[here]).ravel()
-        here, slots = np.unique(heads[here].ravel(), return_inverse=True)
-        mass = np.bincount(slots, flows).astype(float)
-        here, mass = here[mass > 1e-20], mass[mass > 1e-20]
-    return min(1.0, round(arrived, 10))
-
-
 class Truth:
     """The exact answers for one task, each worked out when it is first needed."""
 

@@ -10,9 +10,9 @@ from gymnasium.utils.env_checker import check_env
 
 import engine
 from engine import Event, QmazeError
+from engine.arrival import success_chance
 from engine.gym import MazeEnv, env_policy
 from engine.loading import load_world, parse_gym_args
-from engine.metrics import success_chance
 
 
 def optimal_value(env, gamma):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import engine
 from engine import Maze, demonstrations
-from engine.metrics import Truth, success_chance
+from engine.arrival import success_chance
+from engine.metrics import Truth
 from engine.solvers import action_values
 
 
@@ -154,3 +155,19 @@ def test_a_bad_reward_process(p, r, gamma, cause):
 
 def test_at_gamma_one_free_loitering_beats_a_costly_walk():
     assert engine.solve("cliff", bump_reward=0).value == 0
+
+
+@pytest.mark.parametrize("cap", [500, 2001, 10**5, 10**9])
+def test_the_chance_of_arriving_equals_a_matrix_power_at_any_cap(cap):
+    rng = np.random.default_rng(cap)
+    for seed in range(12):
+        mdp = engine.make_task(seed=seed, wind=rng.uniform(0.1, 1), traps=seed % 2).mdp
+        policy = engine.optimum(mdp, 0.99).policy
+        policy = np.where(rng.random(81) < 0.3, rng.integers(4, size=81), policy)
+        move = np.arange(81), policy
+        p = np.zeros((82, 82))
+        np.add.at(p, (np.arange(81)[:, None], mdp.next_state[move]), (mdp.prob * mdp.onward)[move])
+        p[:81, 81] = (mdp.prob * (mdp.event == engine.Event.GOAL))[move].sum(axis=1)
+        p[81, 81] = 1
+        expected = np.linalg.matrix_power(p, cap)[0, 81]
+        assert success_chance(mdp, policy, cap) == pytest.approx(expected, abs=2e-7 + cap * 1e-14)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import engine
+from engine.arrival import success_chance
 from engine.loading import BUILT_IN_WORLDS, load_world
-from engine.metrics import success_chance
 
 
 def runs(name, seeds, **settings):

@@ -3,10 +3,11 @@
 from typing import Any
 
 from engine.arrays import Floats, Ints
+from engine.arrival import success_chance
 from engine.diagnosis import Finding
 from engine.history import COLUMNS
 from engine.maze import WALL
-from engine.metrics import Assessment, Truth, success_chance
+from engine.metrics import Assessment, Truth
 from engine.run import Run
 from engine.task import Task
 

@@ -9,7 +9,8 @@ from statistics import fmean, median_high
 import engine
 from engine import Event, Run, trial, wording
 from engine.arrays import Flags, Floats
-from engine.metrics import Assessment, success_chance
+from engine.arrival import success_chance
+from engine.metrics import Assessment
 
 NOTHING = math.nan  # the measure does not apply to this run, which the mean then leaves out
 NEVER = math.inf
