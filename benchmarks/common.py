@@ -15,6 +15,11 @@ PEERS = Path(os.environ.get("QMAZE_PEERS_ENV", HERE.parent / ".venv-peers")) / "
 UNSEEN_SEED = 5000  # no default was tuned on a seed from here up
 
 
+def quickest_qmaze() -> Path:
+    """For results, not for timings: the builds agree bit for bit."""
+    return (COMPILED if COMPILED.exists() else PURE) / "qmaze"
+
+
 def header(*columns: str) -> None:
     print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
 

@@ -3,15 +3,15 @@
 import json
 from typing import Any
 
-from benchmarks.common import COMPILED, PURE, UNSEEN_SEED, header, output, row
+from benchmarks.common import UNSEEN_SEED, header, output, quickest_qmaze, row
 
 PLAIN = ((3, 3, 100), (9, 9, 100), (15, 15, 100), (21, 39, 40), (51, 51, 20), (51, 99, 10))
 HAZARDS = ((9, 9), (15, 15), (21, 39))
 
 
 def runs(rows: int, cols: int, seeds: int, *flags: object) -> list[list[dict[str, Any]]]:
-    """Q-learning's runs, and SARSA's. The builds agree bit for bit, so the quicker one is used."""
-    qmaze = (COMPILED if COMPILED.exists() else PURE) / "qmaze"
+    """Q-learning's runs, and SARSA's."""
+    qmaze = quickest_qmaze()
     size = "--rows", rows, "--cols", cols, "--seeds", seeds, "--seed", UNSEEN_SEED
     records = json.loads(output(qmaze, "sweep", "algo=q-learning,sarsa", *size, *flags, "--json"))
     return [records["runs"][:seeds], records["runs"][seeds:]]

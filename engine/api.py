@@ -4,9 +4,11 @@ from os import PathLike
 from typing import Any
 
 from engine import learners
+from engine.learners import Algorithm
 from engine.learners.base import Learner
 from engine.maze import Maze
 from engine.run import Run
+from engine.settings import Options
 from engine.solvers import Solution, optimum
 from engine.task import Task
 from engine.world import World
@@ -25,15 +27,36 @@ def as_world(world: Place) -> World | None:
     return world
 
 
-def make_task(world: Place = None, **settings: Any) -> Task:
-    """Decide every setting, and build the MDP. With no world, the settings generate a maze."""
-    return Task.make(as_world(world), settings)
+def make_task(
+    world: Place = None, *, algo: str | type[Learner] | None = None, **settings: Any
+) -> Task:
+    """Decide every setting, and build the MDP. With no world, the settings generate a maze.
+
+    A learner's file is not run here; `start` does that.
+    """
+    algorithm = learners.load(algo) if isinstance(algo, type) else None
+    return _task(world, algo, algorithm, settings)
 
 
 def start(world: Place = None, *, algo: str | type[Learner] | None = None, **settings: Any) -> Run:
     """A run that has not yet taken a step."""
-    task = make_task(world, algo=algo and learners.name_of(algo), **settings)
-    return Run(task, learners.load(algo or task.settings.algo))
+    task = task_to_learn(world, algo=algo, **settings)
+    return Run(task, task.algorithm)
+
+
+def task_to_learn(
+    world: Place, *, algo: str | type[Learner] | None = None, **settings: Any
+) -> Task:
+    """The task with its learner loaded, whose traits the defaults follow."""
+    return _task(world, algo, learners.load(algo) if algo else None, settings)
+
+
+def _task(
+    world: Place, algo: str | type[Learner] | None, algorithm: Algorithm | None, settings: Options
+) -> Task:
+    return Task.make(
+        as_world(world), {"algo": algo and learners.name_of(algo), **settings}, algorithm
+    )
 
 
 def train(world: Place = None, *, algo: str | type[Learner] | None = None, **settings: Any) -> Run:

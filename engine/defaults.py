@@ -7,48 +7,72 @@ pull is smaller than the noise from exploring.
 import math
 from typing import Any
 
+from engine.arrival import mean_length
 from engine.learners import Algorithm
-from engine.maze import Maze
 from engine.mdp import MDP, Event
-from engine.settings import Options, Settings
+from engine.settings import SETTINGS, Options, Settings
+from engine.solvers import optimum
+from engine.world import World
 
 _CELLS, _ROUTE = 81, 16  # of the 9×9 maze that the plain defaults suit
 _EPISODES_A_MOVE = 30  # value creeps back along a route by only about α moves an episode
 _MANY_CELLS = 900
+_LIGHT_NOISE = 0.25  # up to here, the calm world's step cap has room to spare
 
 
-def fit(mdp: MDP, maze: Maze | None, algorithm: Algorithm, chosen: Options) -> dict[str, Any]:
+def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[str, Any]:
     """A value for each "auto" setting that is not among those `chosen`."""
-    plain = Settings.of(chosen)
-    risky = mdp.noisy or bool((mdp.event[mdp.live] == Event.TRAP).any())
-    # Under noise a constant α never settles. In a larger maze, SARSA's exploring is noise enough.
-    restless = algorithm.on_policy and mdp.states > _CELLS
+    plain, maze, events = Settings.of(chosen), world.maze, mdp.event[mdp.live]
+    route = max(1, int(mdp.distance.max())) if plain.random_starts else mdp.shortest or _ROUTE
+    traps = bool((events == Event.TRAP).any())
+    risky = mdp.noisy or traps
+    # Under noise a constant α never settles. In a longer maze, SARSA's exploring is noise too.
+    restless = algorithm.on_policy and (mdp.states > _CELLS or route > _ROUTE)
     unsettled = risky or (restless and "episodes" not in chosen)
+    # Where only the goal pays and traps end the search for it, as on a frozen lake, a learner must
+    # think well of what it has not tried, and try for long.
+    unguided = traps and maze is not None and not mdp.reward[mdp.live][events == Event.MOVE].any()
 
     if maze is None:
         gamma, episodes = 0.99, max(5000.0, 20 * mdp.states)
     else:
-        route = max(1, int(mdp.distance.max())) if plain.random_starts else mdp.shortest or _ROUTE
         gamma = 1 - 0.1 * min(1, _ROUTE / route) ** 2
-        episodes = plain.episodes * max(1, mdp.states / _CELLS) * (2 if risky else 1)
-        if mdp.states > _CELLS:
-            episodes = max(episodes, _EPISODES_A_MOVE * route * (2 if unsettled else 1))
+        by_size = plain.episodes * max(1, mdp.states / _CELLS) * (2 if risky else 1)
+        settling = route if risky else max(0, route - _ROUTE) if unsettled else 0
+        episodes = max(by_size, _EPISODES_A_MOVE * (route + settling))
         episodes *= 4 if plain.random_starts else 1
+        if unguided or (traps and world.table is not None):
+            episodes = max(episodes, 40_000 if mdp.noisy else 10_000)
 
     # Among many loops, a learner keeps the first good route unless untried moves look better.
-    hopeful = mdp.states > _MANY_CELLS and not (risky or restless)
-    hopeful = hopeful and maze is not None and maze.loops > 0
+    lost_in_loops = mdp.states > _MANY_CELLS and not (risky or restless)
+    lost_in_loops = lost_in_loops and maze is not None and maze.loops > 0
+    hopeful = lost_in_loops or unguided
     fitted = {
         "maze_seed": plain.seed,
         "gamma": gamma,
         "episodes": round(episodes * algorithm.effort),
         "max_steps": 4 * mdp.states,
         "alpha_final": plain.alpha / 100 if unsettled and "alpha" not in chosen else plain.alpha,
+        "epsilon_decay": 0.999 if unguided and "episodes" not in chosen else plain.epsilon_decay,
         "epsilon_min": min(plain.epsilon_min, plain.epsilon),
-        "q_init": max(0.0, plain.goal_reward) if hopeful else 0.0,
+        "q_init": float(mdp.reward[mdp.event == Event.GOAL].max(initial=0)) if hopeful else 0.0,
     }
+    heavy_noise = plain.wind + plain.slip > _LIGHT_NOISE or (mdp.noisy and world.table is not None)
+    if heavy_noise and "max_steps" not in chosen:
+        fitted["max_steps"] = roomy_cap(mdp, Settings.of({**fitted, **chosen}))
     fitted["trap_reward"] = trap_reward(Settings.of({**fitted, **chosen}))
     return {name: value for name, value in fitted.items() if name not in chosen}
+
+
+def roomy_cap(mdp: MDP, rules: Settings) -> int:
+    """A step cap that seldom cuts the optimal policy short, unless that policy loiters."""
+    length = mean_length(mdp, optimum(mdp, min(rules.gamma, 1 - 1e-6)).policy)
+    at_random = 4 * mdp.states * (mdp.shortest or _ROUTE)  # even a random walk is quicker
+    cap = (
+        5 * length if length < at_random else 4 * mdp.states / max(0.1, 1 - rules.wind - rules.slip)
+    )
+    return int(min(max(cap, 4 * mdp.states), SETTINGS["max_steps"].high))
 
 
 def trap_reward(rules: Settings) -> float:

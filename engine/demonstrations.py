@@ -60,8 +60,9 @@ def random_policy(task: Task, _: Solution) -> Rounds:
     exact = _from_values(task, solvers.evaluate(mdp, chances, gamma))
     sweeps = solvers.value_iteration(mdp, gamma, chances)
     always_explore = {"gamma": gamma, "epsilon": 1, "epsilon_decay": 1, "random_starts": True}
+    rules = learners.BUILT_IN
     runs = {
-        method: Run(task.alongside({"algo": algo, **always_explore}), learners.BUILT_IN[algo])
+        method: Run(task.alongside({"algo": algo, **always_explore}, rules[algo]), rules[algo])
         for method, algo in (("Monte Carlo", "monte-carlo"), ("TD", "expected-sarsa"))
     }
     found = dict.fromkeys(["sweeps", *runs], _from_values(task, np.zeros(mdp.states)))

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from engine import learners, trial
-from engine.api import Place, as_world, make_task
+from engine import trial
+from engine.api import Place, as_world, task_to_learn
 from engine.errors import QmazeError, SettingError
 from engine.settings import SETTINGS, Options, Value, find
 from engine.statistics import Estimate, RunningCurve, mean_of, share_of
@@ -96,9 +96,7 @@ class Sweep:
 
     def _checked(self, varied: Options, fixed: Options) -> Combination:
         options = {**fixed, **varied}
-        algo = options.get("algo")
-        task = make_task(self.world, **{**options, "algo": algo and learners.name_of(algo)})
-        learners.load(algo or task.settings.algo)
+        task = task_to_learn(self.world, **options)
         SETTINGS["seed"].parse(task.settings.seed + self.seeds - 1)
         resolved = task.settings.options()
         return Combination({name: resolved[name] for name in varied}, options, task)

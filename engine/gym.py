@@ -28,8 +28,6 @@ _ACTION_ORDERS: dict[type, tuple[int, ...]] = {
     FrozenLakeEnv: (3, 1, 0, 2),
     CliffWalkingEnv: (0, 2, 3, 1),
 }
-# A lake's one reward is rare and its ice is noisy: explore for long, and then let α settle.
-_LAKE = {"episodes": 20_000, "epsilon_decay": 0.9997, "alpha": 0.1, "alpha_final": 0.01}
 _RESETS = 1000
 
 
@@ -65,8 +63,7 @@ def _world(env: gymnasium.Env[Any, Any], title: str) -> World:
     note = f"Gymnasium's own table of {table.states:,} states and {table.actions} actions."
     if not hasattr(inner, "initial_state_distrib"):
         note += f" Its starts are estimated from {_RESETS:,} resets."
-    schedule = _LAKE if isinstance(inner, FrozenLakeEnv) else {}
-    return World(maze, table, title=title, note=note, settings=check({**settings, **schedule}))
+    return World(maze, table, title=title, note=note, settings=check(settings))
 
 
 def _start(env: Any) -> Floats:

@@ -130,7 +130,7 @@ def _text_of(task: Task, path: Path) -> str:
 
 def _chosen(task: Task) -> Options:
     """The rules and learning settings that the world or the user set."""
-    names = {*task.world.settings, *task.given} - task.auto
+    names = {*task.world.settings_for(task.given), *task.given} - task.auto
     if task.settings.algo not in learners.BUILT_IN:
         names.discard("algo")
     values = task.settings.options().items()

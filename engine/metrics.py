@@ -1,5 +1,6 @@
 """Holding a learner against the truth."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,11 +8,15 @@ import numpy as np
 
 from engine import policies
 from engine.arrays import Flags, Floats, Ints
+from engine.arrival import success_chance, surest_policy
 from engine.learners import Algorithm
 from engine.mdp import MDP, Event, Route
 from engine.run import Run
 from engine.solvers import Solution, evaluate, optimum
 from engine.task import Task
+
+AS_OFTEN = 0.8  # the share of the best chance of arriving that counts as about as often
+_AMPLE = 10**8  # steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +110,22 @@ class Truth:
     """The exact answers for one task, each worked out when it is first needed."""
 
     def __init__(self, task: Task) -> None:
-        self.mdp, self.gamma = task.mdp, task.settings.gamma
+        self.mdp, self.gamma, self.max_steps = self.depends_on(task)
         self.optimum: Solution = optimum(self.mdp, self.gamma)
         self._exploring: dict[float, float] = {}
         self._last: tuple[bytes, float] = b"", 0.0
+
+    @staticmethod
+    def depends_on(task: Task) -> tuple[MDP, float, int]:
+        return task.mdp, task.settings.gamma, task.settings.max_steps
+
+    def with_cap(self, max_steps: int) -> "Truth":
+        """The answers under another step cap, which has no bearing on the optimum."""
+        other = copy(self)
+        other.max_steps = max_steps
+        for stale in "best_arrival", "optimum_avoids":
+            vars(other).pop(stale, None)
+        return other
 
     @property
     def by_value(self) -> bool:
@@ -123,11 +140,39 @@ class Truth:
         return 0.1 * max(abs(self.optimum.value), gross / 4)
 
     @cached_property
-    def goal_chance(self) -> float:
-        """How likely the optimal policy is to end at a goal, given all the time it likes."""
-        scores = (self.mdp.prob * (self.mdp.event == Event.GOAL)).sum(axis=-1)
-        patience = 1 - 1e-3 / self.mdp.states
-        return self.mdp.at_start(evaluate(self.mdp, self.optimum.policy, patience, scores))
+    def best_arrival(self) -> float:
+        """How often the best way of arriving reaches a goal within the step cap."""
+        own = self.arrival(self.optimum.policy)
+        return own if own == 1 else max(own, self.arrival(surest_policy(self.mdp, self.max_steps)))
+
+    @cached_property
+    def eventual_arrival(self) -> float:
+        """The same with no cap to speak of."""
+        if self.best_arrival == 1:
+            return 1.0
+        policy = surest_policy(self.mdp, _AMPLE)
+        return max(self.best_arrival, success_chance(self.mdp, policy, _AMPLE))
+
+    @cached_property
+    def optimum_avoids(self) -> bool:
+        """Whether the optimal policy arrives far less often than another would."""
+        own = self.arrival(self.optimum.policy, enough=AS_OFTEN)
+        return own < AS_OFTEN and own < AS_OFTEN * self.best_arrival
+
+    def arrival(self, policy: Ints, enough: float = 1.0) -> float:
+        """A policy's exact chance of a goal within the step cap."""
+        if self.by_value:
+            return success_chance(self.mdp, policy, self.max_steps, enough)
+        route = self.mdp.route(policy)
+        return float(route.outcome == "goal" and route.moves <= self.max_steps)
+
+    def arrives(self, policy: Ints) -> bool:
+        """Whether it reaches a goal about as often as the best way of arriving does."""
+        chance = self.arrival(policy, enough=AS_OFTEN)
+        if chance >= AS_OFTEN or not chance:
+            return chance > 0
+        # Under a cap that lets next to nothing arrive, being as good as the best is no success.
+        return chance >= AS_OFTEN * self.best_arrival and chance >= self.eventual_arrival / 20
 
     def value_of(self, policy: Ints) -> float:
         """A policy's exact value at the start."""
@@ -137,11 +182,12 @@ class Truth:
             self._last = last
         return last[1]
 
+    def near_optimal(self, policy: Ints) -> bool:
+        return self.value_of(policy) >= self.optimum.value - self.margin
+
     def solves(self, policy: Ints) -> bool:
-        """Its route reaches a goal; or, under noise, its value is near the optimum."""
-        if self.by_value:
-            return self.value_of(policy) >= self.optimum.value - self.margin
-        return self.mdp.route(policy).outcome == "goal"
+        """It arrives; and under noise, where luck arrives too, its value is near the optimum."""
+        return (not self.by_value or self.near_optimal(policy)) and self.arrives(policy)
 
     def best_exploring(self, epsilon: float) -> float:
         """The most that any ε-greedy policy is worth at the start: SARSA's fair yardstick."""
@@ -173,6 +219,17 @@ class Assessment:
     @cached_property
     def solved(self) -> bool:
         return self.truth.solves(self.progress.policy)
+
+    @cached_property
+    def arrival(self) -> float:
+        """The greedy policy's exact chance of a goal within the step cap."""
+        return self.truth.arrival(self.progress.policy)
+
+    @cached_property
+    def learned_to_stay_away(self) -> bool:
+        """Whether it has done all that the rewards ask, and they do not ask it to arrive."""
+        truth = self.truth
+        return not self.solved and truth.optimum_avoids and truth.near_optimal(self.progress.policy)
 
     @cached_property
     def exploring_value(self) -> float:

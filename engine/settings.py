@@ -124,7 +124,9 @@ class Settings:
     )
     gamma: float = setting(0.9, LEARNING, "γ: how much the future counts.", auto=True, **_SHARE)
     epsilon: float = setting(1.0, LEARNING, "ε: the chance of exploring, at first.", **_SHARE)
-    epsilon_decay: float = setting(0.99, LEARNING, "Multiplies ε after each episode.", **_SHARE)
+    epsilon_decay: float = setting(
+        0.99, LEARNING, "Multiplies ε after each episode.", auto=True, **_SHARE
+    )
     epsilon_min: float = setting(0.05, LEARNING, "The floor under ε.", auto=True, **_SHARE)
     q_init: float = setting(0.0, LEARNING, "What Q starts at.", auto=True)
     random_starts: bool = setting(False, LEARNING, "Start each episode anywhere.")

@@ -84,6 +84,9 @@ def _describe(moment: Snapshot, arrays: list[NDArray[Any]]) -> dict[str, Any]:
             **{name: getattr(world, name) for name in _LABELS},
             "settings": dict(world.settings),
             "flags": world.flags,
+            "like_a_step": world.like_a_step,
+            "experiment": dict(world.experiment),
+            "learners": world.learners,
             "maze": world.maze and {"lines": world.maze.lines, "push": world.maze.push},
             "table": keep(table),
         },
@@ -154,10 +157,13 @@ def _snapshot(
         table=MDP(*table) if table else None,
         settings=check(about["settings"]),
         flags=tuple(about["flags"]),
+        like_a_step=tuple(about.get("like_a_step", ())),
+        experiment=check(about.get("experiment", {})),
+        learners=tuple(about.get("learners", ())),
         **{name: about[name] for name in _LABELS},
     )
     auto = frozenset(described["auto"])
-    task = Task.exactly(world, described["settings"], check(described["given"]), auto)
+    task = Task.exactly(world, described["settings"], check(described["given"]), auto, algorithm)
     return Snapshot(task, algorithm, described["facts"], arrays(described["arrays"]))
 
 

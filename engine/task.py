@@ -8,6 +8,7 @@ from engine import defaults, learners
 from engine.dynamics import maze_mdp, rewards
 from engine.errors import SettingError
 from engine.generation import generate
+from engine.learners import Algorithm
 from engine.maze import Maze
 from engine.mdp import MDP
 from engine.settings import LEARNING, MAZE, RULES, SETTINGS, Options, Settings, check
@@ -23,52 +24,65 @@ class Task:
     given: Options  # what the user asked for, which is enough to make the task again
     mdp: MDP
     auto: frozenset[str]  # the settings that were fitted to the world
+    algorithm: Algorithm  # the learner that they were fitted for
 
     @property
     def maze(self) -> Maze | None:
         return self.world.maze
 
     @classmethod
-    def make(cls, world: World | None, options: Options) -> "Task":
+    def make(
+        cls, world: World | None, options: Options, algorithm: Algorithm | None = None
+    ) -> "Task":
         """Decide every setting: an option beats the world's own, which beats the default.
 
-        With no world, or a generated one, the options make a maze.
+        With no world, or a generated one, the options make a maze. No code is loaded, so a learner
+        that is not built in comes as `algorithm`.
         """
         given = _checked(options)
+        shape = Settings.of({"maze_seed": given.get("seed", 0), **given})
         if world is None or world.generated:
-            world = _generated(Settings.of({"maze_seed": given.get("seed", 0), **given}))
-        return cls._fitted(world, given)
+            world = _generated(shape)
+        elif world.for_seed:
+            world = world.for_seed(shape.maze_seed)
+        return cls._fitted(world, given, algorithm)
 
     @classmethod
-    def _fitted(cls, world: World, given: Options) -> "Task":
-        inherited = _inherited(world, given)
+    def _fitted(cls, world: World, given: Options, algorithm: Algorithm | None) -> "Task":
+        inherited = world.settings_for(given)
         algo = {**inherited, **given}.get("algo", "")
-        algorithm = learners.BUILT_IN.get(algo, learners.BUILT_IN[Settings.algo])
+        algorithm = learners.BUILT_IN.get(algo) or algorithm or learners.BUILT_IN[Settings.algo]
         chosen = {**algorithm.defaults, **inherited, **given}
         if world.maze is not None:
             chosen = {"rows": world.maze.rows, "cols": world.maze.cols, **chosen}
 
         layout = _mdp(world, Settings.of(chosen))
-        fitted = defaults.fit(layout, world.maze, algorithm, chosen)
+        fitted = defaults.fit(layout, world, algorithm, chosen)
         settings = Settings.of({**fitted, **chosen})
         _check_together(world, settings, given)
         mdp = layout if world.table else layout.repaid(rewards(layout.event, layout.live, settings))
-        return cls(world, settings, given, mdp, frozenset(fitted))
+        return cls(world, settings, given, mdp, frozenset(fitted), algorithm)
 
     def remade(self, **options: Any) -> "Task":
         """A task made afresh, as if these options had been given too. None takes one back."""
-        return Task.make(self.world, {**self.given, **options})
+        return Task.make(self.world, {**self.given, **options}, self.algorithm)
 
-    def alongside(self, learning: Options) -> "Task":
+    def alongside(self, learning: Options, algorithm: Algorithm) -> "Task":
         """The very same MDP for another learner, with only these learning options given."""
         given = {**_of_group(self.given, MAZE, RULES), **_checked(_of_group(learning, LEARNING))}
-        return self._fitted(self.world, given).moved_to(self)
+        return self._fitted(self.world, given, algorithm).moved_to(self)
 
     def moved_to(self, other: "Task") -> "Task":
         """These learning settings, in the other's maze and under its rules."""
         values = {**other.settings.options(), **_of_group(self.settings.options(), LEARNING)}
         given = {**_of_group(other.given, MAZE, RULES), **_of_group(self.given, LEARNING)}
-        return Task(other.world, Settings.of(values), given, other.mdp, self.auto - set(given))
+        return replace(
+            other,
+            settings=Settings.of(values),
+            given=given,
+            auto=self.auto - set(given),
+            algorithm=self.algorithm,
+        )
 
     def changed(self, **options: Any) -> "Task":
         """The same maze under other settings, mid-run. Nothing is fitted again."""
@@ -84,12 +98,17 @@ class Task:
         for one, other in ("wind", "slip"), ("slip", "wind"):
             if new.get(one):
                 follows[other] = 0.0
+        if "step_reward" in new:
+            tied = (name for name in self.world.like_a_step if name not in self.given)
+            follows |= dict.fromkeys(tied, new["step_reward"])
         settings = Settings.of({**old, **follows, **new})
         _check_together(self.world, settings, new)
         kept = {name: value for name, value in self.given.items() if name not in follows}
         ruled = any(SETTINGS[name].group == RULES for name in new)
         mdp = _mdp(self.world, settings) if ruled else self.mdp
-        return Task(self.world, settings, {**kept, **new}, mdp, self.auto - set(new))
+        return replace(
+            self, settings=settings, given={**kept, **new}, mdp=mdp, auto=self.auto - set(new)
+        )
 
     def refitted(self, names: Sequence[str]) -> "Task":
         """With these settings back at auto, mid-run."""
@@ -106,12 +125,19 @@ class Task:
         return replace(self, world=world, mdp=_mdp(world, self.settings))
 
     @classmethod
-    def exactly(cls, world: World, values: Options, given: Options, auto: frozenset[str]) -> "Task":
+    def exactly(
+        cls,
+        world: World,
+        values: Options,
+        given: Options,
+        auto: frozenset[str],
+        algorithm: Algorithm,
+    ) -> "Task":
         """A task whose settings were all decided before."""
         shape = {name: int(values[name]) for name in ("rows", "cols")}  # a file's may be even
         rest = check({name: value for name, value in values.items() if name not in shape})
         settings = Settings.of({**shape, **rest})
-        return cls(world, settings, given, _mdp(world, settings), auto)
+        return cls(world, settings, given, _mdp(world, settings), auto, algorithm)
 
 
 def _checked(options: Options) -> dict[str, Any]:
@@ -130,15 +156,6 @@ def _generated(shape: Settings) -> World:
         shape.rows, shape.cols, braid=shape.braid, traps=shape.traps, seed=shape.maze_seed
     )
     return World(maze, generated=True)
-
-
-def _inherited(world: World, given: Options) -> dict[str, Any]:
-    """The world's own settings, less those that an option overrules at one remove."""
-    overruled = {"alpha": "alpha_final", "wind": "slip", "slip": "wind"}
-    dropped = {other for name, other in overruled.items() if given.get(name)}
-    if given.get("epsilon", 1.0) < world.settings.get("epsilon_min", 0.0):
-        dropped.add("epsilon_min")
-    return {name: value for name, value in world.settings.items() if name not in dropped}
 
 
 def _mdp(world: World, settings: Settings) -> MDP:

@@ -21,6 +21,17 @@ def number(value: float, digits: int = 3) -> str:
     return "−" + text[1:] if text.startswith("-") else text
 
 
+def share(chance: float) -> str:
+    """As a percentage that never rounds a rare thing to never, nor a likely one to always."""
+    if chance > 0.99:
+        return f"{math.floor(1000 * chance + 1e-3) / 10:g}%"
+    return (
+        "under 0.01%"
+        if 0 < chance < 1e-4
+        else f"{number(100 * chance, 2 if chance >= 0.01 else 1)}%"
+    )
+
+
 def setting_text(value: object) -> str:
     """A setting's value as a person would type it. A γ near 1 keeps the digits that show it."""
     if isinstance(value, bool):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from engine.learners import BUILT_IN
 from engine.maze import Maze
@@ -69,7 +68,7 @@ class Session:
         kept = (each for each in self.watches[place:] if each.run.settings.algo == algo)
         watch = next(kept, None)
         if watch is None:
-            task = self.task.alongside({**self.task.given, "algo": algo})
+            task = self.task.alongside({**self.task.given, "algo": algo}, self.algorithms[algo])
             watch = Watch(Run(task, self.algorithms[algo]))
         self.promote(watch, place)
 
@@ -85,7 +84,9 @@ class Session:
     def start_over(self, what: str, task: Task) -> None:
         """Fresh runs of the learner on show and of its rival."""
         runs = [Run(task, self.run.algorithm)]
-        runs += [Run(task.alongside(_own(each)), each.run.algorithm) for each in self.watches[1:2]]
+        for rival in (each.run for each in self.watches[1:2]):
+            own = {**rival.task.given, "algo": rival.settings.algo}
+            runs.append(Run(task.alongside(own, rival.algorithm), rival.algorithm))
         self._remember(what)
         self._show([Watch(run) for run in runs])
 
@@ -95,7 +96,7 @@ class Session:
     def choose_world(self, world: World | None) -> None:
         """A world comes with its own settings, so only the learner and the seed carry over."""
         rules = self.run.settings
-        task = Task.make(world, {"algo": rules.algo, "seed": rules.seed})
+        task = Task.make(world, {"algo": rules.algo, "seed": rules.seed}, self.run.algorithm)
         fresh = Watch(Run(task, self.run.algorithm))
         self._remember("the change of world")
         self._show([fresh])
@@ -182,10 +183,6 @@ class Session:
             self.cursor = None
         self.watches = watches
         self.changes += 1
-
-
-def _own(watch: Watch) -> dict[str, Any]:
-    return {**watch.task.given, "algo": watch.run.settings.algo}
 
 
 def _push(stack: list[Entry], entry: Entry) -> None:

@@ -2,7 +2,7 @@
 
 from engine.metrics import Assessment, Progress
 from engine.task import Task
-from engine.wording import count, number, place, setting_text
+from engine.wording import count, number, place, setting_text, share
 
 
 def world_name(task: Task) -> str:
@@ -35,6 +35,8 @@ def route_verdict(progress: Progress) -> str:
         return "No route leads from the start to a goal."
     if route.outcome == "goal":
         against = "the shortest" if route.moves == shortest else f"the shortest is {shortest:,}"
+        if route.moves > task.settings.max_steps:
+            against = f"more than the step cap of {task.settings.max_steps:,}"
         return f"The greedy route reaches the goal in {count(route.moves, 'move')}: {against}."
     fate = "loops" if route.outcome == "loop" else "ends in a trap"
     return (
@@ -44,10 +46,17 @@ def route_verdict(progress: Progress) -> str:
 
 
 def verdict(assessment: Assessment) -> str:
-    """With wind, the best move can point at a wall, so there only the exact value counts."""
-    if not assessment.truth.by_value:
+    """With wind, the best move can point at a wall, so there one route says too little."""
+    truth = assessment.truth
+    if assessment.learned_to_stay_away:
+        return (
+            f"It learned the optimum, and that does not arrive: {share(assessment.arrival)} of "
+            f"the time, where {share(truth.best_arrival)} is possible. Not solved."
+        )
+    if not truth.by_value:
         return route_verdict(assessment.progress)
     return (
         f"The greedy policy is worth {number(assessment.value)}, and the best "
-        f"{number(assessment.truth.optimum.value)}: {'' if assessment.solved else 'not '}solved."
+        f"{number(truth.optimum.value)}. It arrives {share(assessment.arrival)} of the time: "
+        f"{'solved' if assessment.solved else 'not solved'}."
     )

@@ -127,7 +127,7 @@ class Watch:
     def _forget(self, before: Task) -> None:
         self.recent.clear()
         self.report, self._drawn, self._curves_of = None, (), -1
-        if (before.mdp, before.settings.gamma) != (self.task.mdp, self.task.settings.gamma):
+        if Truth.depends_on(before) != Truth.depends_on(self.task):
             self.truth, self.problem = None, ""
 
     def curves(self, eager: bool) -> dict[str, Floats]:
@@ -169,7 +169,7 @@ class Watch:
             errands["report", slot].start(lambda: Report.of(progress, truth), keep, rest=0.3)
 
     def _solved(self, task: Task, found: Truth | str) -> None:
-        if (task.mdp, task.settings.gamma) == (self.task.mdp, self.task.settings.gamma):
+        if Truth.depends_on(task) == Truth.depends_on(self.task):
             self.truth, self.problem = (None, found) if isinstance(found, str) else (found, "")
 
     def _draw(

@@ -6,8 +6,14 @@ learner back. A *symptom* is what can be seen in the result.
 
 from engine.diagnosis.case import Case, Finding
 from engine.diagnosis.causes import CAUSES
-from engine.diagnosis.faults import cap_below_route, no_reason_to_hurry, optimum_avoids_goal
-from engine.diagnosis.symptoms import dawdling, detour, safer_route, symptoms
+from engine.diagnosis.faults import (
+    cap_too_low,
+    long_odds,
+    no_reason_to_hurry,
+    no_way,
+    optimum_avoids_goal,
+)
+from engine.diagnosis.symptoms import detour, safer_route, symptoms
 from engine.metrics import Assessment, assess
 from engine.run import Run
 
@@ -19,13 +25,13 @@ def diagnose(run: Run | Assessment, *, finished: bool = True) -> list[Finding]:
 
     Until training is `finished`, only faults that no amount of it would mend are reported.
     """
-    case = Case(assess(run) if isinstance(run, Run) else run)
-    if case.mdp.shortest is None and not case.truth.goal_chance:
-        return [case.finding("goal-never-reached", "No route leads to a goal. Open a way.")]
-    faults = case.check(cap_below_route, no_reason_to_hurry, optimum_avoids_goal)
-    if not finished:
+    case = Case(assess(run) if isinstance(run, Run) else run, finished)
+    faults = case.check(no_way) or case.check(cap_too_low, no_reason_to_hurry, optimum_avoids_goal)
+    if not faults and (odds := case.check(long_odds)):
+        return odds
+    if not finished or (faults and faults[0].code == "goal-never-reached"):
         return faults
     if case.works:
-        return faults or case.check(safer_route) or detour(case) or dawdling(case)
+        return faults or case.check(safer_route) or detour(case)
     causes = faults or case.check(*CAUSES)
     return causes + symptoms(case, causes)

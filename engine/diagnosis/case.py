@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from engine import defaults, wording
-from engine.metrics import Assessment
+from engine.metrics import AS_OFTEN, Assessment, Truth
 from engine.settings import SETTINGS, Options, Settings
+
+NO_CURE = "No setting is known to cure that."
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ class Finding:
 class Case:
     """The facts that several checks go by."""
 
-    def __init__(self, assessment: Assessment) -> None:
+    def __init__(self, assessment: Assessment, finished: bool) -> None:
+        self.finished = finished
         self.truth, self.progress = assessment.truth, assessment.progress
         self.assessment, self.task = assessment, assessment.progress.task
         self.settings, self.mdp = self.task.settings, self.task.mdp
@@ -40,20 +43,30 @@ class Case:
     @cached_property
     def usual(self) -> Settings:
         """What qmaze would choose for this world and learner, if given no other setting."""
-        algorithm = self.progress.algorithm
-        chosen = {**algorithm.defaults, **self._vouched_for()}
-        chosen["random_starts"] = self.settings.random_starts
-        fitted = defaults.fit(self.mdp, self.task.maze, algorithm, chosen)
+        algorithm, now = self.progress.algorithm, self.settings.options()
+        posed = {name: now[name] for name in ("algo", "wind", "slip", "random_starts")}
+        chosen = {**algorithm.defaults, **self._vouched_for(posed), **posed}
+        fitted = defaults.fit(self.mdp, self.task.world, algorithm, chosen)
         return Settings.of({**fitted, **chosen})
 
-    def _vouched_for(self) -> Options:
+    def _vouched_for(self, posed: Options) -> Options:
         """A built-in world's settings are known to work. A file's may be the very trouble."""
         world = self.task.world
-        if not world.settings or world.table is not None:
-            return world.settings
-        from engine.loading import BUILT_IN_WORLDS
+        if world.settings and world.table is None:
+            from engine.loading import BUILT_IN_WORLDS
 
-        return world.settings if world.name in BUILT_IN_WORLDS else {}
+            if world.name not in BUILT_IN_WORLDS:
+                return {}
+        return world.settings_for(posed)
+
+    @cached_property
+    def roomy(self) -> Truth:
+        """The exact answers under a step cap that is not in the way."""
+        truth = self.truth
+        if truth.arrival(truth.optimum.policy, enough=AS_OFTEN) >= AS_OFTEN:
+            return truth
+        needed = defaults.roomy_cap(self.mdp, self.settings)
+        return truth.with_cap(max(truth.max_steps, self.usual.max_steps, needed))
 
     @cached_property
     def hopeful(self) -> float:

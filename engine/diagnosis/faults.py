@@ -1,29 +1,96 @@
 """What is wrong with the task itself, so that no amount of training would mend it."""
 
 import math
+from collections.abc import Iterator
 
 from engine import defaults, wording
-from engine.diagnosis.case import Case, Finding
+from engine.arrival import mean_length
+from engine.diagnosis.case import NO_CURE, Case, Finding
+from engine.errors import QmazeError
 from engine.mdp import Event
+from engine.metrics import AS_OFTEN, Truth
 from engine.settings import Options, Settings
 
 
-def cap_below_route(case: Case) -> Finding | None:
-    cap, moves = case.settings.max_steps, case.mdp.shortest or 0
-    if cap >= moves or case.settings.random_starts or case.progress.goals:
+def no_way(case: Case) -> Finding | None:
+    if case.mdp.shortest is not None or case.truth.eventual_arrival:
         return None
-    cause = f"Episodes end after {wording.count(cap, 'step')}, but the goal is {moves:,} away."
-    return case.finding("step-cap-too-low", cause, max_steps=case.usual.max_steps)
+    return case.finding("goal-never-reached", "No route leads to a goal. Open a way.")
+
+
+def cap_too_low(case: Case) -> Finding | None:
+    truth, roomy, moves = case.truth, case.roomy, case.mdp.shortest or 0
+    cap, best = wording.count(truth.max_steps, "step"), truth.optimum.policy
+    if roomy is truth:
+        return None
+    if truth.max_steps < moves:
+        cause = f"Episodes end after {cap}, but the goal is {moves:,} away."
+        return case.finding("step-cap-too-low", cause, max_steps=roomy.max_steps)
+    in_time, given_time = truth.arrival(best), roomy.arrival(best)
+    hopeless = not truth.arrives(best) and in_time < AS_OFTEN * given_time
+    hasty = truth.max_steps < case.usual.max_steps and in_time < given_time / 2
+    if not (hopeless or hasty) or roomy.optimum_avoids:
+        return None
+    cause = (
+        f"Episodes end after {cap}, when even the optimum has arrived in {wording.share(in_time)}."
+    )
+    return case.finding("step-cap-too-low", cause, max_steps=roomy.max_steps)
 
 
 def optimum_avoids_goal(case: Case) -> Finding | None:
-    best = case.mdp.route(case.truth.optimum.policy)
-    arrives = case.truth.goal_chance > 0.01 if case.truth.by_value else best.outcome == "goal"
-    if arrives and (case.task.world.table is not None or not _pacing_pays(case.settings)):
+    paces = case.task.world.table is None and _pacing_pays(case.settings)
+    if not (
+        paces or (case.roomy.optimum_avoids and not case.truth.arrives(case.truth.optimum.policy))
+    ):
         return None
-    habit = "Ending in a trap" if best.outcome == "trap" else "Loitering"
-    cause = f"{habit} pays as well as the goal or better, with these rewards and γ."
-    return case.finding("optimum-avoids-goal", cause, **_sound_rewards(case))
+    falls = case.mdp.route(case.truth.optimum.policy).outcome == "trap" or _ends_soon(case)
+    habit = "ending in a trap" if falls else "loitering"
+    cause = f"{habit.capitalize()} pays as well as the goal or better, with these rewards and γ."
+    if case.finished and case.assessment.learned_to_stay_away:
+        cause = f"It learned the optimum, and that does not arrive: {habit} pays better."
+    remedy = next((each for each in _other_rewards(case) if _optimum_arrives(case, each)), None)
+    if remedy is None:
+        return case.finding("optimum-avoids-goal", f"{cause} {NO_CURE}")
+    return case.finding("optimum-avoids-goal", cause, **remedy)
+
+
+def _ends_soon(case: Case) -> bool:
+    return mean_length(case.mdp, case.truth.optimum.policy) < case.roomy.max_steps / 5
+
+
+def _other_rewards(case: Case) -> Iterator[Options]:
+    """Changes that might make the goal worth the walk, the least first."""
+    rules, sound = case.settings, _sound_rewards(case)
+    yield sound
+    gamma = sound.get("gamma", rules.gamma)
+    for closer in 10, 100:
+        yield {**sound, "gamma": 1 - (1 - gamma) / closer}
+
+
+def _optimum_arrives(case: Case, remedy: Options) -> bool:
+    """The exact answer can try a remedy out before it is offered."""
+    try:
+        task = case.task.changed(**remedy)
+        return task.settings != case.settings and not (
+            Truth(task).with_cap(case.roomy.max_steps).optimum_avoids
+        )
+    except QmazeError:  # with those rewards the value has no bound
+        return False
+
+
+def long_odds(case: Case) -> Finding | None:
+    """Chance may keep even the best policy from the goal."""
+    rules, world = case.settings, case.task.world
+    rare = 0.05 if case.works or not case.finished else 0.15
+    if not case.mdp.noisy or case.roomy.best_arrival >= rare:
+        return None
+    name = "The wind" if rules.wind else "Slipping" if world.maze else "Chance"
+    odds = wording.share(case.truth.best_arrival)
+    cause = f"{name} is the cause: even the best policy arrives only {odds} of the time."
+    if world.table is None:
+        return case.finding("too-much-noise", cause, wind=0.0, slip=0.0)
+    advice = "Try --gym-arg is_slippery=false." if world.maze else NO_CURE
+    return case.finding("too-much-noise", f"{cause} {advice}")
 
 
 def _pacing_pays(rules: Settings) -> bool:
@@ -46,7 +113,7 @@ def _sound_rewards(case: Case) -> Options:
     harsh = defaults.trap_reward(Settings.of({**rules.options(), **remedy}))
     if (case.mdp.event[case.mdp.live] == Event.TRAP).any() and rules.trap_reward > harsh:
         remedy["trap_reward"] = math.floor(harsh)
-    return remedy or {"gamma": 1 - (1 - rules.gamma) / 10}
+    return remedy
 
 
 def no_reason_to_hurry(case: Case) -> Finding | None:

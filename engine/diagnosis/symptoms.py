@@ -7,10 +7,8 @@ import numpy as np
 from engine import learners, wording
 from engine.diagnosis.case import Case, Finding
 from engine.diagnosis.causes import (
-    cap_often_hit,
     overconfident,
     pessimistic,
-    short_sighted,
     stopped_exploring,
     timid,
     too_few,
@@ -59,12 +57,6 @@ def detour(case: Case) -> list[Finding]:
         return []
     cause = f"It settled on a route of {moves:,} moves before it found the one of {best:,}."
     return [case.finding("exploration-ended-early", cause, q_init=case.hopeful)]
-
-
-def dawdling(case: Case) -> list[Finding]:
-    """Under noise, a short-sighted policy can be worth nearly V* and yet seldom arrive."""
-    lost = case.truth.by_value and case.progress.cut_off > 0.5
-    return case.check(pessimistic, cap_often_hit, short_sighted) if lost else []
 
 
 def safer_route(case: Case) -> Finding | None:

@@ -13,11 +13,12 @@ from engine.formats.legends import Legend
 from engine.formats.maze_file import numbered, read_maze
 from engine.formats.source import Fault, Row, printable, quoted
 from engine.maze import MAX_SIDE, Maze
-from engine.settings import MAZE, SETTINGS, Options, Value
+from engine.settings import LEARNING, MAZE, SETTINGS, Options, Value
 from engine.task import Task
 from engine.world import World
 
-_KEYS = ("title", "note", "map", "push", *SETTINGS)
+_KEYS = ("title", "note", "map", "push", "experiment", *SETTINGS)
+_TIEABLE, _STEP_REWARD = ("goal_reward", "bump_reward"), ("step-reward", "step_reward")
 _POSITION = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
 
@@ -28,14 +29,25 @@ def is_world_file(text: str) -> bool:
 def read_world(text: str, legend: Legend | None = None) -> World:
     """The world that a TOML text describes. Reading one never loads code."""
     document = _Document(text)
-    settings = {name: _setting(document, name) for name in document.values if name in SETTINGS}
-    try:
-        Task.make(World(Maze(("SG",)), settings=settings), {})  # some settings rule others out
+    tied = tuple(name for name in _TIEABLE if document.values.get(name) in _STEP_REWARD)
+    named = (name for name in document.values if name in SETTINGS and name not in tied)
+    settings = {name: _setting(document, name, document.values[name]) for name in named}
+    experiment, suited = _experiment(document)
+    try:  # some settings rule others out
+        for each in settings, {**settings, **experiment}:
+            Task.make(World(Maze(("SG",)), settings=each), {})
     except SettingError as error:
         raise document.fault(error.name, error.problem.replace("--", "")) from None
     maze, how = read_maze(_map(document), legend, _push(document))
-    title, note = _words(document, "title"), _words(document, "note")
-    return World(maze, title=title, note=note or how, settings=settings)
+    return World(
+        maze,
+        title=_words(document, "title"),
+        note=_words(document, "note") or how,
+        settings=settings,
+        like_a_step=tied,
+        experiment=experiment,
+        learners=suited,
+    )
 
 
 def world_text(maze: Maze, settings: Options) -> str:
@@ -53,7 +65,7 @@ class _Document:
         self.values: dict[str, Any] = {}
         self._written: dict[str, str] = {}
         for key, value in _parsed("\n".join(line.text for line in self.lines)).items():
-            name = key.lower().replace("-", "_").strip("_")
+            name = _plain(key)
             self._written[name] = key
             if name in self.values:
                 raise self.fault(name, "this is set twice. Keep one.")
@@ -62,13 +74,17 @@ class _Document:
             self.values[name] = value
 
     def place(self, name: str) -> tuple[int, int]:
-        key = re.escape(self._written.get(name, name))
+        key = re.escape(self._written.get(name, name.replace("_", "-")))
         pattern = re.compile(rf"""([\s[]*)["']?{key}["']?\s*[]=.]""")
         found = ((line, pattern.match(line.text)) for line in self.lines)
         return next(((line.line, match.end(1) + 1) for line, match in found if match), (0, 0))
 
     def fault(self, name: str, problem: str) -> Fault:
         return Fault(f"{name.replace('_', '-')}: {problem}", *self.place(name))
+
+
+def _plain(key: str) -> str:
+    return key.lower().replace("-", "_").strip("_")
 
 
 def _parsed(text: str) -> dict[str, Any]:
@@ -87,22 +103,39 @@ def _parsed(text: str) -> dict[str, Any]:
 
 def _unknown(key: str, name: str, value: object) -> str:
     if isinstance(value, dict):
-        return f"{quoted(key)} is a section, and a world file has none. Delete its heading."
+        return f"{quoted(key)} is a section, and only experiment may be. Delete its heading."
     close = difflib.get_close_matches(name[:40], _KEYS, n=1)
     hint = f"Did you mean {close[0]}?" if close else "Use map, push, title, note or a flag's name."
     return f"unknown key {quoted(key)}. {hint.replace('_', '-')}"
 
 
-def _setting(document: _Document, name: str) -> Value:
+def _setting(document: _Document, name: str, given: object) -> Value:
     if SETTINGS[name].group == MAZE and name != "seed":
         raise document.fault(name, "this shapes a generated maze, not a map. Delete it.")
     try:
-        value = SETTINGS[name].parse(document.values[name])
+        value = SETTINGS[name].parse(given)
         if name == "algo" and ":" in str(value):
             raise SettingError(name, "a world file cannot load code. Give your own with --algo.")
         return learners.canonical(str(value)) if name == "algo" else value
     except SettingError as error:
         raise document.fault(name, error.problem.replace(", or FILE.py:Class", "")) from None
+
+
+def _experiment(document: _Document) -> tuple[Options, tuple[str, ...]]:
+    """The settings under [experiment], and the learners that they are for."""
+    section = document.values.get("experiment", {"learners": []})
+    entries = {_plain(k): v for k, v in section.items()} if isinstance(section, dict) else {}
+    if not isinstance(suited := entries.pop("learners", None), list):
+        raise document.fault("experiment", 'this section needs a list: learners = ["sarsa"].')
+    for name in entries:
+        if name not in SETTINGS or SETTINGS[name].group != LEARNING or name == "algo":
+            problem = "this is no learner's setting. Put it above [experiment]."
+            raise document.fault(printable(name), problem)
+    try:
+        names = tuple(learners.canonical(str(each)) for each in suited)
+    except SettingError as error:
+        raise document.fault("learners", error.problem.replace(", or FILE.py:Class", "")) from None
+    return {name: _setting(document, name, value) for name, value in entries.items()}, names
 
 
 def _words(document: _Document, name: str) -> str:

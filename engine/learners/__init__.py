@@ -1,7 +1,7 @@
 """The learners, by the names that `--algo` takes. To add one: a file here, and a line below."""
 
 import difflib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.errors import SettingError
 from engine.learners.base import Learner
@@ -71,10 +71,12 @@ def load(algo: str | type[Learner]) -> Algorithm:
     if isinstance(algo, str) and (name := canonical(algo)) in BUILT_IN:
         return BUILT_IN[name]
     rule = load_class(algo) if isinstance(algo, str) else algo
-    for known in BUILT_IN.values():
-        if rule is known.rule:
-            return known
-    return Algorithm(rule.__name__, rule, on_policy=bool(getattr(rule, "on_policy", False)))
+    kin = {each.rule: each for each in BUILT_IN.values()}
+    if rule in kin:
+        return kin[rule]
+    parent = next((kin[base] for base in rule.__mro__ if base in kin), Algorithm("", rule))
+    on_policy = bool(getattr(rule, "on_policy", parent.on_policy))
+    return replace(parent, title=rule.__name__, rule=rule, summary="", on_policy=on_policy)
 
 
 def name_of(algo: str | type[Learner]) -> str:

@@ -33,7 +33,7 @@ class Challenge(Mode):
         }
         shape = shape if self.session.task.world.generated else {}
         seed = (rules.seed + 1000 + rounds) % 10**15
-        task = Task.make(None, {**shape, "seed": seed, "algo": rules.algo})
+        task = Task.make(None, {**shape, "seed": seed, "algo": rules.algo}, algorithm)
         self._yours, self._theirs = Watch(Run(task, algorithm)), Watch(Run(task, algorithm))
         self._rounds, self._handed_over = rounds, False
         self._seen = {self._yours.run.state}
