@@ -5,7 +5,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 
-NOT_HOT = {"__init__", "custom"}
+NOT_HOT = {"__init__", "custom", "global_random"}
 HOT = [
     *(
         f"engine/{name}.py"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import learners
-from engine.errors import LearnerError
+from engine.errors import MISHAPS, LearnerError
 from engine.learners.base import Learner
+from engine.run import NONE
 from engine.settings import Settings
-from engine.table import Table
+from engine.table import PlainTable, Table
 from engine.wording import number
 
 REFERENCES = ("q-learning", "sarsa", "expected-sarsa")
@@ -58,13 +59,14 @@ def check(rule: type[Learner], reference: str) -> list[Verdict]:
 
 
 def _after(rule: type[Learner], step: Transition, terminated: bool | None = None) -> Table:
-    table = Table(Q)
+    table = PlainTable(Q)
     table.log = []
     ends = step.terminated if terminated is None else terminated
     try:
         learner = rule(table, SETTINGS)
-        learner.learn(step.state, step.action, step.reward, step.next_state, step.next_action, ends)
-    except (Exception, SystemExit) as error:
+        then = step.next_action if learner.needs_next_action() else NONE  # as in training
+        learner.learn(step.state, step.action, step.reward, step.next_state, then, ends)
+    except MISHAPS as error:
         raise LearnerError.blame(error) from error
     return table
 
@@ -91,13 +93,13 @@ def _judge(rule: type[Learner], reference: str, step: Transition) -> Verdict:
         change = f"from {_n(Q[others[0]])} to {_n(table.array()[others[0]])}"
         message = f"The wrong cell was updated: {there} went {change}. Only {name} should: {sums}."
         return Verdict(step, "wrong-cell", message)
-    if math.isclose(got, right):
+    if _same(got, right):
         if not table.log:
             message = "The number is right, but write it with self.table.update(), not into q."
             return Verdict(step, "direct-write", message)
         return Verdict(step, "", f"{name} = {sums}")
     for mistake, value, why in _mistakes(reference, step, old, target):
-        if math.isclose(got, value):
+        if _same(got, value):
             return Verdict(step, mistake, f"{why} {name} became {_n(got)}, not {sums}.")
     return Verdict(step, "wrong-value", f"{name} became {_n(got)}, not {sums}.")
 
@@ -131,7 +133,17 @@ def _mistakes(
             )
             for algo, (code, what) in _FUTURES.items()
         ),
+        (
+            "no-next-action",
+            toward(reward + gamma * Q[step.next_state, NONE]),
+            "It uses the next action, but needs_next_action() is False, so it is given −1.",
+        ),
     ]
+
+
+def _same(one: float, other: float) -> bool:
+    """Right sums differ by their rounding, even around 0, and by more in float32."""
+    return math.isclose(one, other, abs_tol=1e-5)
 
 
 def _n(value: float, bracket: bool = False) -> str:

@@ -19,6 +19,16 @@ class SettingError(QmazeError):
         return f"--{self.name.replace('_', '-')}: {self.problem}"
 
 
+class Stuck(BaseException):
+    """Thrown into a learner that does not return. Its own `except Exception` lets this through."""
+
+    def __str__(self) -> str:
+        return "it has not returned for seconds. Is this an endless loop?"
+
+
+MISHAPS = Exception, SystemExit, Stuck  # whatever a user's code may end with
+
+
 class LearnerError(QmazeError):
     """A learner's own code raised."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import index
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Maze:
     push: tuple[int, ...] = ()  # by column: how far the wind lifts an agent that leaves it
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "push", tuple(map(index, self.push)))
         text = "".join(self.lines)
         if not text or any(len(line) != self.cols for line in self.lines):
             raise QmazeError("A maze needs one or more rows, all of one length.")

@@ -3,8 +3,14 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mypy_extensions import i64
     from mypy_extensions import mypyc_attr as mypyc_attr
+
+    Whole = i64  # compiled, a plain `int` would refuse numpy's integers, such as an argmax
+    State = i64
+    Action = i64
 else:
+    Whole = State = Action = int
 
     def mypyc_attr(**_: bool) -> object:
         """A note to the compiler, which reads it from the source."""

@@ -1,20 +1,24 @@
 """A run: one learner in one task. `Run._play` is the only learning loop in qmaze."""
 
-from typing import Final, NamedTuple
+from contextlib import AbstractContextManager, nullcontext
+from operator import index
+from typing import Final, NamedTuple, SupportsIndex
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.errors import LearnerError, QmazeError
+from engine.errors import MISHAPS, LearnerError, QmazeError
 from engine.history import History
 from engine.learners import Algorithm
 from engine.learners.base import Learner
+from engine.learners.global_random import GlobalRandom
 from engine.mdp import MDP, Event
+from engine.native import Whole
 from engine.sampler import Outcome, Sampler
 from engine.schedule import Schedule
 from engine.settings import Settings
 from engine.streams import BLOCK, EXPLORATION, SIDES, STARTS, WIND, Stream
-from engine.table import Table, Update
+from engine.table import PlainTable, Table, Update
 from engine.task import Task
 
 NONE: Final = -1  # no action, or no state
@@ -47,10 +51,15 @@ class Run:
             q = np.where(mdp.live[:, None], settings.q_init, np.zeros(mdp.actions))
         self.task = task
         self.algorithm = algorithm
+        self.global_random = GlobalRandom(algorithm.rule, settings.seed) if algorithm.own else None
+        table = PlainTable(q) if algorithm.own else Table(q)
         try:
-            self.learner: Learner = algorithm.rule(Table(q), settings)
-        except Exception as error:
+            with self._own_luck():
+                self.learner: Learner = algorithm.rule(table, settings)
+        except MISHAPS as error:
             raise LearnerError.blame(error) from error
+        if self.global_random:
+            self.global_random.seed_attributes(self.learner)
         self.history = History()
         self.schedule = Schedule(settings, 0, settings.epsilon)
         self.earlier_visits: Ints = np.zeros(q.shape, np.int64)  # made under another sampler
@@ -65,6 +74,14 @@ class Run:
         self._max_steps: int = settings.max_steps
         self._outcome = Outcome(0, 0, 0.0, 0, 0)  # of the last step
         self._begin_episode()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from engine.snapshot import restore, snapshot
+
+        return restore, (snapshot(self),)
+
+    def _own_luck(self) -> AbstractContextManager[None]:
+        return self.global_random.in_force() if self.global_random else nullcontext()
 
     def _begin_episode(self) -> None:
         self.state: int = self._sampler.start(self.starts)
@@ -95,21 +112,26 @@ class Run:
         """How often each action was taken, indexed [state, action]."""
         return self.earlier_visits + self._sampler.tries()
 
-    def train(self, episodes: int | None = None) -> None:
+    def train(self, episodes: SupportsIndex | None = None) -> None:
         """Go on until this many episodes have ended in all; by default, `settings.episodes`."""
-        self.advance(ENDLESS, self.settings.episodes if episodes is None else episodes)
+        self.advance(ENDLESS, self.settings.episodes if episodes is None else index(episodes))
 
     def finish_episode(self) -> None:
         self.train(self.episodes + 1)
 
-    def advance(self, steps: int, until: int = ENDLESS) -> None:
+    def advance(self, steps: Whole, until: Whole = ENDLESS) -> None:
         """Take this many steps, but stop as soon as `until` episodes have ended."""
         last = self.steps + steps
-        while self.steps < last and self.episodes < until:
-            self._go(last - self.steps, False)
+        with self._own_luck():
+            while self.steps < last and self.episodes < until:
+                self._go(last - self.steps, False)
 
-    def step(self, action: int | None = None) -> Step:
+    def step(self, action: SupportsIndex | None = None) -> Step:
         """Take one step, with the learner's action or with yours, and say what happened."""
+        with self._own_luck():
+            return self._step(None if action is None else index(action))
+
+    def _step(self, action: int | None) -> Step:
         if action is not None and not 0 <= action < self.mdp.actions:
             raise QmazeError(f"Action {action} is not one of 0 to {self.mdp.actions - 1}.")
         updates: list[Update] = []
@@ -137,7 +159,8 @@ class Run:
         edited = task.maze != self.task.maze
         if self.length > 0 and (edited or self.length >= new.max_steps):
             self._max_steps = self.length
-            self._go(0, False)
+            with self._own_luck():
+                self._go(0, False)
         since, level = self.schedule.since, self.schedule.level
         if new.epsilon != old.epsilon:
             since, level = self.episodes, new.epsilon
@@ -172,7 +195,7 @@ class Run:
                 self._end_episode(False)
             elif notable and not by_hand:
                 self._play(0, False)  # a fall's update, if it waits for the next action
-        except (Exception, SystemExit) as error:
+        except MISHAPS as error:
             raise LearnerError.blame(error) from error
 
     def _play(self, steps: int, by_hand: bool) -> bool:

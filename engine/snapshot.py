@@ -68,6 +68,8 @@ def snapshot(run: Run) -> Snapshot:
         "history": [history.stride, len(history.chunks)],
         "marks": run.marks,
     }
+    if run.global_random:
+        facts["global_random"] = packer.pack(run.global_random.states)
     return Snapshot(run.task, run.algorithm, facts, packer.arrays)
 
 
@@ -97,6 +99,8 @@ def restore(moment: Snapshot) -> Run:
     history.chunks = rest[:chunks]
 
     packer = Packer(moment.arrays)
+    if run.global_random and "global_random" in facts:
+        run.global_random.states |= packer.unpack(facts["global_random"])
     for name, packed in facts["learner"].items():
         setattr(run.learner, name, packer.unpack(packed, getattr(run.learner, name, None)))
     return run

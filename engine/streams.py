@@ -4,10 +4,13 @@ from typing import Final
 
 import numpy as np
 
+from engine.native import Whole
+
 EXPLORATION: Final = 1
 WIND: Final = 2
 STARTS: Final = 3
 PLANNING: Final = 4
+GLOBAL: Final = 5  # `random` and `np.random`, in a user's learner
 
 # A roll is a whole number below SIDES, the largest size that Python does quick sums with.
 SIDES: Final = 1 << 30
@@ -31,7 +34,7 @@ class Stream:
             self._number, self._rolls = number, (bits >> np.uint64(34)).tolist()
         return self._rolls
 
-    def below(self, count: int) -> int:
+    def below(self, count: Whole) -> Whole:
         """The next roll, as one of 0 … count − 1."""
         roll = self.block(self.position // BLOCK)[self.position % BLOCK]
         self.position += 1

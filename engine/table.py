@@ -1,12 +1,14 @@
 """The table of action values, Q, which every learner reads and writes."""
 
 from itertools import chain
+from operator import index
 from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import PIECE, Floats
+from engine.native import Action, State
 
 _LOWEST: Final = -1e999
 
@@ -56,7 +58,7 @@ class Table:
         for state in np.flatnonzero((start != start[:, :1]).any(axis=1)).tolist():
             self._rank(self.rows[state])
 
-    def update(self, state: int, action: int, target: float, alpha: float) -> None:
+    def update(self, state: State, action: Action, target: float, alpha: float) -> None:
         """Q(S, A) ← Q(S, A) + α [target − Q(S, A)]"""
         row = self.rows[state]
         old = row.q[action]
@@ -104,3 +106,10 @@ class Table:
         pieces = (self.q[first : first + PIECE] for first in range(0, len(self.q), PIECE))
         flat = [np.fromiter(chain.from_iterable(piece), float) for piece in pieces]
         return np.concatenate(flat).reshape(len(self.q), -1)
+
+
+class PlainTable(Table):
+    """For a user's learner: numpy's numbers become Python's, or one float32 would infect all Q."""
+
+    def update(self, state: State, action: Action, target: float, alpha: float) -> None:
+        Table.update(self, index(state), index(action), float(target), float(alpha))

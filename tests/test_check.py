@@ -55,3 +55,21 @@ def test_a_file_that_does_not_load(qmaze, source, told):
     Path("rule.py").write_text(source)
     status, _, err = qmaze("check rule.py:Rule")
     assert status == 2 and told in err
+
+
+def test_a_right_rule_passes_however_it_rounds(qmaze):
+    line = (
+        "best = max(q[s2]); e = self.epsilon; "
+        "mean = sum((e / 4 + (1 - e) * (v == best)) * v for v in q[s2]); "
+        "self.table.update(s, a, {}(r + live * gamma * mean), alpha)"
+    )
+    for rounding in "(lambda x: x - 1e-15)", "__import__('numpy').float32":
+        Path("rule.py").write_text(TEMPLATE.format(line.format(rounding)))
+        assert qmaze("check rule.py:Rule --as expected-sarsa")[0] == 0
+
+
+def test_a_sarsa_that_does_not_ask_for_the_next_action_fails(qmaze):
+    rule = TEMPLATE.format("self.table.update(s, a, r + live * gamma * q[s2][a2], alpha)")
+    Path("rule.py").write_text(f"{rule}\n    def needs_next_action(self):\n        return False")
+    status, out, _ = qmaze("check rule.py:Rule --as sarsa")
+    assert status == 1 and "needs_next_action() is False" in out

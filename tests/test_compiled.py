@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from engine.learners import BUILT_IN
 from tests.support.probe import PtyProbe
 from tests.support.terminal import QMAZE
+from tests.test_own_learners import NUMPY_EVERYWHERE
 from tests.test_run import RULES
 
 FOLDER = os.environ.get("QMAZE_COMPILED_ENV")
@@ -74,3 +76,8 @@ def test_the_app_and_a_sweep(tmp_path):
         app.wait_for("Done after 500", 30)
         app.send("[[s")
         app.wait_for("one step")
+
+
+def test_numpys_numbers_and_pickles_give_the_same_run():
+    Path("script.py").write_text(NUMPY_EVERYWHERE)
+    assert run(f"{FOLDER}/bin/python", "script.py") == run(sys.executable, "script.py")

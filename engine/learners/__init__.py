@@ -27,6 +27,7 @@ class Algorithm:
     on_policy: bool = False  # it learns the value of its own exploring policy, not Q*
     effort: float = 1.0  # how many times the usual episodes it needs
     defaults: Options = field(default_factory=dict)
+    own: bool = False  # a user wrote it
 
 
 BUILT_IN = {
@@ -76,7 +77,9 @@ def load(algo: str | type[Learner]) -> Algorithm:
         return kin[rule]
     parent = next((kin[base] for base in rule.__mro__ if base in kin), Algorithm("", rule))
     on_policy = bool(getattr(rule, "on_policy", parent.on_policy))
-    return replace(parent, title=rule.__name__, rule=rule, summary="", on_policy=on_policy)
+    return replace(
+        parent, title=rule.__name__, rule=rule, summary="", on_policy=on_policy, own=True
+    )
 
 
 def name_of(algo: str | type[Learner]) -> str:

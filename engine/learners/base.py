@@ -1,6 +1,6 @@
 """What every learner has in common."""
 
-from engine.native import attributes, mypyc_attr
+from engine.native import Action, State, attributes, mypyc_attr
 from engine.settings import Settings
 from engine.streams import PLANNING, Stream
 from engine.table import Table
@@ -28,11 +28,11 @@ class Learner:
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """Learn from one step. If it `terminated` the episode, nothing comes next."""

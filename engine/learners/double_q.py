@@ -1,7 +1,7 @@
 """Double Q-learning. Sutton & Barto §6.7."""
 
 from engine.learners.base import Learner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 from engine.settings import Settings
 from engine.table import Table
 
@@ -17,11 +17,11 @@ class DoubleQ(Learner):
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """The target is R + γ Q₂(S′, argmax Q₁(S′, ·)); a coin says which table is which."""

@@ -1,7 +1,7 @@
 """Dyna-Q. Sutton & Barto §8.2."""
 
 from engine.learners.base import Learner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 from engine.settings import Settings
 from engine.table import Table
 
@@ -17,11 +17,11 @@ class DynaQ(Learner):
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """Learn from the step, remember it, plan."""
@@ -37,7 +37,7 @@ class DynaQ(Learner):
             self.back_up(state, action, reward, next_state, terminated)
 
     def back_up(
-        self, state: int, action: int, reward: float, next_state: int, terminated: bool
+        self, state: State, action: Action, reward: float, next_state: State, terminated: bool
     ) -> None:
         """Q-learning's target, R + γ max Q(S′, ·), for real and remembered steps alike."""
         future = 0.0 if terminated else self.table.rows[next_state].best_value

@@ -1,7 +1,7 @@
 """Expected SARSA. Sutton & Barto §6.6."""
 
 from engine.learners.base import Learner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -10,18 +10,18 @@ class ExpectedSarsa(Learner):
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """The target is R + γ Σ π(a | S′) Q(S′, a)."""
         future = 0.0 if terminated else self.expected_value(next_state)
         self.table.update(state, action, reward + self.gamma * future, self.alpha)
 
-    def expected_value(self, state: int) -> float:
+    def expected_value(self, state: State) -> float:
         """π takes any action with chance ε, and otherwise a best one."""
         row = self.table.q[state]
         total = 0.0

@@ -1,9 +1,13 @@
 """On-policy first-visit Monte Carlo control. Sutton & Barto §5.4."""
 
+from typing import Final
+
 from engine.learners.base import Learner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 from engine.settings import Settings
 from engine.table import Table
+
+LONGEST: Final = 1 << 20  # steps in one return; a longer episode is learned from in pieces
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -19,11 +23,11 @@ class MonteCarlo(Learner):
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """Only take notes."""
@@ -31,6 +35,8 @@ class MonteCarlo(Learner):
         self.seen.add((state, action))
         # If the episode is cut off here, Q stands in for the part that was never played.
         self.rest = 0.0 if terminated else self.table.q[next_state][next_action]
+        if len(self.episode) >= LONGEST:
+            self.end_episode()
 
     def end_episode(self) -> None:
         """The target is the return, G = R + γ G′, and α = 1/n makes Q its running mean."""

@@ -1,7 +1,7 @@
 """SARSA. Sutton & Barto §6.4."""
 
 from engine.learners.base import Learner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -10,11 +10,11 @@ class Sarsa(Learner):
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """The target is R + γ Q(S′, A′), where A′ is the move that it will make next."""

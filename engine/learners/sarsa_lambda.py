@@ -1,7 +1,7 @@
 """SARSA(λ). Sutton & Barto §12.7."""
 
 from engine.learners.traces import TraceLearner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -10,11 +10,11 @@ class SarsaLambda(TraceLearner):
 
     def learn(
         self,
-        state: int,
-        action: int,
+        state: State,
+        action: Action,
         reward: float,
-        next_state: int,
-        next_action: int,
+        next_state: State,
+        next_action: Action,
         terminated: bool,
     ) -> None:
         """The target is SARSA's, R + γ Q(S′, A′)."""

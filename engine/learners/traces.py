@@ -3,7 +3,7 @@
 from typing import Final
 
 from engine.learners.base import Learner
-from engine.native import mypyc_attr
+from engine.native import Action, State, mypyc_attr
 from engine.settings import Settings
 from engine.table import Table
 
@@ -16,7 +16,7 @@ class TraceLearner(Learner):
         super().__init__(table, settings)
         self.traces: dict[tuple[int, int], float] = {}
 
-    def share(self, state: int, action: int, target: float) -> None:
+    def share(self, state: State, action: Action, target: float) -> None:
         """Q ← Q + α δ e for every live trace e, and then e ← γ λ e."""
         table, fade = self.table, self.gamma * self.lambda_
         delta = target - table.q[state][action]
