@@ -17,6 +17,7 @@ from engine.world import World
 _CELLS, _ROUTE = 81, 16  # of the 9×9 maze that the plain defaults suit
 _EPISODES_A_MOVE = 30  # value creeps back along a route by only about α moves an episode
 _MANY_CELLS = 900
+_PATIENT = 5000  # episodes
 _LIGHT_NOISE = 0.25  # up to here, the calm world's step cap has room to spare
 
 
@@ -32,6 +33,9 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
     # Where only the goal pays and traps end the search for it, as on a frozen lake, a learner must
     # think well of what it has not tried, and try for long.
     unguided = traps and maze is not None and not mdp.reward[mdp.live][events == Event.MOVE].any()
+    # In an open room under noise, many routes are nearly as good, and the first found would stay.
+    gusty = mdp.noisy and maze is not None and maze.loops > mdp.states / 4
+    gusty = gusty and chosen.get("episodes", _PATIENT) >= _PATIENT / 2
 
     if maze is None:
         gamma, episodes = 0.99, max(5000.0, 20 * mdp.states)
@@ -40,6 +44,7 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
         by_size = plain.episodes * max(1, mdp.states / _CELLS) * (2 if risky else 1)
         settling = route if risky else max(0, route - _ROUTE) if unsettled else 0
         episodes = max(by_size, _EPISODES_A_MOVE * (route + settling))
+        episodes = max(episodes, _PATIENT if gusty else 0)
         episodes *= 4 if plain.random_starts else 1
         if unguided or (traps and world.table is not None):
             episodes = max(episodes, 40_000 if mdp.noisy else 10_000)
@@ -47,14 +52,14 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
     # Among many loops, a learner keeps the first good route unless untried moves look better.
     lost_in_loops = mdp.states > _MANY_CELLS and not (risky or restless)
     lost_in_loops = lost_in_loops and maze is not None and maze.loops > 0
-    hopeful = lost_in_loops or unguided
+    hopeful = lost_in_loops or unguided or gusty
     fitted = {
         "maze_seed": plain.seed,
         "gamma": gamma,
         "episodes": round(episodes * algorithm.effort),
         "max_steps": 4 * mdp.states,
         "alpha_final": plain.alpha / 100 if unsettled and "alpha" not in chosen else plain.alpha,
-        "epsilon_decay": 0.999 if unguided and "episodes" not in chosen else plain.epsilon_decay,
+        "epsilon_decay": 0.999 if unguided or gusty else plain.epsilon_decay,
         "epsilon_min": min(plain.epsilon_min, plain.epsilon),
         "q_init": float(mdp.reward[mdp.event == Event.GOAL].max(initial=0)) if hopeful else 0.0,
     }

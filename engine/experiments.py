@@ -3,14 +3,16 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import product
+from operator import index
 from typing import Any
 
 import numpy as np
 
 from engine import trial
 from engine.api import Place, as_world, task_to_learn
+from engine.arrays import Floats
 from engine.errors import QmazeError, SettingError
 from engine.settings import SETTINGS, Options, Value, find
 from engine.statistics import Estimate, RunningCurve, mean_of, share_of
@@ -21,7 +23,7 @@ MOST_COMBINATIONS = 2_000
 COLUMNS = (*SETTINGS, *trial.FIGURES, "error")
 MEASURES = (
     *("solved", "episodes_to_solve", "mean_reward", "greedy_value", "optimal_value"),
-    *("greedy_length", "success_rate", "falls", "steps"),
+    *("greedy_length", "success_rate", "falls", "steps", "greedy_success"),
 )
 
 
@@ -33,6 +35,7 @@ class Combination:
         self.options = options
         self.settings = task.settings
         self.auto = task.auto
+        self.bin_width = -(-task.settings.episodes // trial.CHECKPOINTS)  # episodes to a point
         self.curves: dict[str, RunningCurve] = {}
         # A run differs from the others in few of its fields, so only those are kept.
         self._first: dict[str, Any] = {**dict.fromkeys(COLUMNS), **task.settings.options()}
@@ -62,13 +65,42 @@ class Combination:
     def unsolved(self) -> int:
         return sum(run["solved"] is False for run in self.runs)
 
+    @property
+    def endless(self) -> int:
+        """Runs whose greedy policy may never end, and at γ = 1 has no finite value."""
+        return sum(math.isinf(run["greedy_value"] or 0) for run in self.runs)
+
     def estimate(self, measure: str) -> Estimate:
-        """Over the runs that finished. One that never solved counts as needing every episode."""
-        finished = (run for run in self.runs if run["error"] is None)
+        """Over the runs that it applies to. One that never solved counts as needing every episode.
+
+        So an endless run has no part in the greedy value, nor one that loops in the route's length.
+        """
+        runs = (run for run in self.runs if run["error"] is None)
+        if measure == "greedy_length":
+            runs = (run for run in runs if run["greedy_outcome"] == "goal")
         values = np.fromiter(
-            (run["episodes"] if run[measure] is None else run[measure] for run in finished), float
+            (run["episodes"] if run[measure] is None else run[measure] for run in runs), float
         )
-        return share_of(values) if measure == "solved" else mean_of(values)
+        return share_of(values) if measure == "solved" else mean_of(values[np.isfinite(values)])
+
+    @property
+    def spans(self) -> dict[str, tuple[Any, Any]]:
+        """The least and the most that each setting was, since defaults follow a seed's own maze."""
+        seen = {name: {value} for name, value in self.settings.options().items()}
+        for run in self.runs:
+            for name in self.auto if run["error"] is None else ():
+                seen[name].add(run[name])
+        return {name: (min(values), max(values)) for name, values in seen.items()}
+
+    @property
+    def curve_end(self) -> int:
+        """The episodes that every run had."""
+        return int(self.spans["episodes"][0])
+
+    def episodes_at(self, curve: RunningCurve) -> Floats:
+        """The middle of the stretch of episodes behind each point of a curve."""
+        ends = np.minimum(np.arange(len(curve.mean) + 1) * self.bin_width, self.curve_end)
+        return np.asarray((ends[:-1] + ends[1:]) / 2, float)
 
 
 class Sweep:
@@ -77,7 +109,8 @@ class Sweep:
     def __init__(
         self, axes: Mapping[str, Iterable[Any]], world: Place, seeds: int, options: Options
     ) -> None:
-        self.world, self.seeds = as_world(world), seeds
+        self.world, self.seeds = as_world(world), index(seeds)
+        self._collected = self._suspect_until = 0  # numbers of runs, in the order of `_job`
         self.waiting: deque[tuple[Combination, int, Future[trial.Trial]]] = deque()
         self.axes = {find(name).name: _values(name, values) for name, values in axes.items()}
         options = {find(name).name: value for name, value in options.items() if value is not None}
@@ -128,6 +161,7 @@ class Sweep:
                 "runs": each.count,
                 "failures": each.unsolved,
                 "errors": each.errors,
+                "endless": each.endless,
                 **{measure: each.estimate(measure)._asdict() for measure in MEASURES},
             }
             for each in self.combinations
@@ -140,34 +174,59 @@ class Sweep:
         ahead: int = 256,
         on_result: Callable[[], None] = lambda: None,
     ) -> None:
-        """Results are taken in order, so they don't depend on who worked them out, or when."""
+        """Results are taken in order, so they don't depend on who worked them out, or when.
+
+        If the executor breaks, call this again with another. The runs that it had are then sent one
+        at a time, so that only a run that ends its own process is given up.
+        """
         waiting = self.waiting
 
         def collect() -> None:
             combination, seed, future = waiting[0]
             error = future.exception()
+            if isinstance(error, BrokenExecutor) and self._collected >= self._suspect_until:
+                raise error
             waiting.popleft()
-            combination.add(seed, trial.failure(error) if error else future.result())
+            self._add(combination, seed, trial.failure(error) if error else future.result())
             on_result()
+            if isinstance(error, BrokenExecutor):
+                raise error
 
         try:
-            # Seed by seed, so that a sweep that is cut short has some of every combination.
-            for offset, each in product(range(self.seeds), self.combinations):
-                seed = each.settings.seed + offset
-                job = self.world, {**each.options, "seed": seed}
+            for number in range(self._collected, self.total):
+                each, seed = self._job(number)
+                job = self.world, {**each.options, "seed": seed}, each.bin_width
                 if executor is None:
-                    each.add(seed, trial.attempt(*job))
+                    self._add(each, seed, trial.attempt(*job))
                     on_result()
                     continue
                 waiting.append((each, seed, executor.submit(trial.attempt, *job)))
-                if len(waiting) >= ahead:
+                if len(waiting) >= ahead or number < self._suspect_until:
                     collect()
             while waiting:
                 collect()
+        except BrokenExecutor:
+            self._suspect_until = max(self._suspect_until, self._collected + len(waiting))
+            waiting.clear()
+            raise
         finally:
             for each, seed, future in waiting:
                 if future.done() and not future.cancelled() and not future.exception():
                     each.add(seed, future.result())
+
+    def give_up(self, error: BaseException) -> None:
+        """Record this as the result of every run that is still to do."""
+        for number in range(self._collected, self.total):
+            self._add(*self._job(number), trial.failure(error))
+
+    def _job(self, number: int) -> tuple[Combination, int]:
+        """Seed by seed, so that a sweep that is cut short has some of every combination."""
+        offset, place = divmod(number, len(self.combinations))
+        return self.combinations[place], self.combinations[place].settings.seed + offset
+
+    def _add(self, combination: Combination, seed: int, result: trial.Trial) -> None:
+        combination.add(seed, result)
+        self._collected += 1
 
 
 def sweep(
@@ -182,6 +241,8 @@ def sweep(
     experiment = Sweep(axes, world, seeds, settings)
     try:
         experiment.run(executor)
+    except BrokenExecutor as error:  # it is the caller's, so it cannot be started again here
+        experiment.give_up(error)
     finally:
         for _, _, future in experiment.waiting:
             future.cancel()

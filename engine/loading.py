@@ -11,6 +11,7 @@ from typing import Any
 
 from engine import learners
 from engine.errors import QmazeError
+from engine.extras import how_to_install
 from engine.files import replacing
 from engine.formats.legends import Legend, parse_legend
 from engine.formats.maze_file import numbered, read_maze
@@ -40,7 +41,7 @@ def load_world(
     from_gym = name.lower().startswith(_GYM)
     if gym_args and not from_gym:
         raise QmazeError("--gym-arg is only for --world gym:ID. Leave it out.")
-    if legend is not None and _is_reserved(name):
+    if legend is not None and is_reserved(name):
         raise QmazeError("--legend is only for --world FILE. Leave it out.")
     if from_gym:
         return _from_gym(name[len(_GYM) :], gym_args or {})
@@ -62,12 +63,12 @@ def save_world(task: Task, path: str | PathLike[str]) -> None:
         draft.write(text.encode())
 
 
-def _is_reserved(name: str) -> bool:
+def is_reserved(name: str) -> bool:
     return name.lower() in BUILT_IN_WORLDS or name.lower().startswith(_GYM)
 
 
 def _as_file(name: str) -> str:
-    return f"./{name}" if _is_reserved(name) else name
+    return f"./{name}" if is_reserved(name) else name
 
 
 def _is_toml(path: Path) -> bool:
@@ -78,9 +79,7 @@ def _from_gym(env_id: str, arguments: Mapping[str, Any]) -> World:
     try:
         from engine.gym import gym_world
     except ModuleNotFoundError as error:
-        raise QmazeError(
-            "Gymnasium is not installed. In qmaze's folder, run: pip install '.[gym]'"
-        ) from error
+        raise QmazeError(f"Gymnasium is not installed. {how_to_install('gymnasium')}") from error
     return replace(gym_world(env_id, arguments), name=_GYM + env_id, flags=gym_flags(arguments))
 
 
@@ -121,14 +120,14 @@ def _text_of(task: Task, path: Path) -> str:
             raise Fault("plain symbols cannot hold the wind's push. End the name with .toml.")
         text = f"{maze}\n"
     elif task.world.table is None:
-        text = world_text(maze, _chosen(task))
+        text = world_text(maze, chosen_settings(task))
     else:
         raise Fault("a world file cannot hold Gymnasium's rules. Use .txt for the maze alone.")
     _parsed(text, path)  # whatever would be refused on reading is refused now
     return text
 
 
-def _chosen(task: Task) -> Options:
+def chosen_settings(task: Task) -> Options:
     """The rules and learning settings that the world or the user set."""
     names = {*task.world.settings_for(task.given), *task.given} - task.auto
     if task.settings.algo not in learners.BUILT_IN:

@@ -35,7 +35,7 @@ class Progress:
 
     @classmethod
     def of(cls, run: Run) -> "Progress":
-        task, lengths = run.task, run.history.recent("steps")
+        task, lengths = run.task, lately(run, "steps")
         cut_off = float((lengths >= task.settings.max_steps).mean()) if len(lengths) else 0.0
         counts = run.episodes, run.steps, run.goals
         return cls(task, run.algorithm, run.q, run.visits, *counts, run.learner.epsilon, cut_off)
@@ -83,6 +83,12 @@ class Progress:
         mdp = self.task.mdp
         crossing = 0 < self.reach < (mdp.shortest or 0)
         return int((mdp.distance * self.lit).argmax()) if crossing else mdp.first_state
+
+
+def lately(run: Run, column: str) -> Floats:
+    """The last 100 episodes' figures, but none from before a setting or the maze was changed."""
+    since = run.marks[-1][0] if run.marks else 0
+    return run.history.recent(column)[run.history.recent("episode") >= since]
 
 
 def leads_to_goal(mdp: MDP, policy: Ints, values: Floats, among: Flags) -> Flags:

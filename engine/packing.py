@@ -42,6 +42,18 @@ class Packer:
             return ["random", self.pack(value.getstate())]
         if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
             return ["generator", value.bit_generator.state]
+        return self._boxed(value)
+
+    def pack_whole(self, value: Any) -> Any:
+        """Like `pack`, for a value that may even contain itself."""
+        kept = len(self.arrays)
+        try:
+            return self.pack(value)
+        except RecursionError:
+            del self.arrays[kept:]
+            return self._boxed(value)
+
+    def _boxed(self, value: Any) -> Any:
         box = np.empty((), object)  # good for undo and rewind, but it cannot go into a file
         box[()] = _copy(value)
         return ["object", self._keep(box)]
@@ -54,6 +66,8 @@ class Packer:
             case ["table", index, name]:
                 return Table(self.arrays[index], name)
             case ["stream", seed, purpose, position]:
+                if not all(type(each) is int and each >= 0 for each in (seed, purpose, position)):
+                    raise ValueError("no such stream")
                 return Stream(seed, purpose, position)
             case ["deque", column, most]:
                 return deque(self._items(column), most)
@@ -104,5 +118,5 @@ def _copy(value: object) -> object:
     """What cannot be copied, such as an open file, is shared."""
     try:
         return deepcopy(value)
-    except TypeError:
+    except Exception:
         return value

@@ -1,6 +1,7 @@
 """A run frozen at one moment. Saving, undo and rewind all go through here."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,20 @@ from engine.schedule import Schedule
 from engine.settings import Settings
 from engine.task import Task
 
+_COUNTS = "episodes", "steps", "goals", "falls", "turn", "length", "episode_falls"
+_AMOUNTS = "last_reward", "episode_reward", "episode_return", "discount"
 _PLAIN = (
-    *("episodes", "steps", "goals", "falls", "turn", "by_hand"),
-    *("state", "action", "exploring", "last_state", "last_action", "last_reward"),
-    *("length", "episode_reward", "episode_return", "discount", "episode_falls"),
+    *_COUNTS,
+    *_AMOUNTS,
+    "state",
+    "action",
+    "last_state",
+    "last_action",
+    "exploring",
+    "by_hand",
 )
+NOT_SAVED = "could not be saved, and so began afresh: "
+MISFITS = ValueError, LookupError, TypeError, AttributeError, ArithmeticError  # of damaged facts
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +40,8 @@ class Snapshot:
     algorithm: Algorithm
     facts: dict[str, Any]
     arrays: list[NDArray[Any]]
+    before: str = ""  # the change that came next, which undo takes back
+    unfit_for_files: dict[str, str] = field(default_factory=dict)  # attributes, and what they hold
 
     @property
     def steps(self) -> int:
@@ -44,6 +56,19 @@ class Snapshot:
     def episodes(self) -> int:
         return int(self.facts["episodes"])
 
+    def learned_by(self, algorithm: Algorithm) -> "Snapshot":
+        return replace(self, task=replace(self.task, algorithm=algorithm), algorithm=algorithm)
+
+    def for_file(self) -> "Snapshot":
+        """Without what only memory can hold. That starts afresh, as a mark in the run records."""
+        if not (unfit := self.unfit_for_files):
+            return self
+        learner = {name: each for name, each in self.facts["learner"].items() if name not in unfit}
+        mark = self.episodes, f"{NOT_SAVED}{', '.join(f'self.{name}' for name in unfit)}"
+        facts = {**self.facts, "learner": learner, "marks": [*self.facts["marks"], mark]}
+        arrays = [np.empty(0) if each.dtype.hasobject else each for each in self.arrays]
+        return replace(self, facts=facts, arrays=arrays, unfit_for_files={})
+
 
 def snapshot(run: Run) -> Snapshot:
     history, table = run.history, run.learner.table
@@ -55,11 +80,13 @@ def snapshot(run: Run) -> Snapshot:
 
     # Whatever a learner's `__init__` takes from its arguments, it will take again.
     remade = table, table.q, table.rows
-    learner = {
-        name: packer.pack(value)
-        for name, value in attributes(run.learner).items()
-        if not (callable(value) or isinstance(value, Settings) or any(value is x for x in remade))
-    }
+    learner, unfit = {}, {}
+    for name, value in attributes(run.learner).items():
+        if not (callable(value) or isinstance(value, Settings) or any(value is x for x in remade)):
+            first = len(packer.arrays)
+            learner[name] = packer.pack_whole(value)
+            for boxed in (each for each in packer.arrays[first:] if each.dtype.hasobject):
+                unfit[name] = "object array" if boxed.ndim else type(boxed[()]).__name__
     facts = {
         **{name: getattr(run, name) for name in _PLAIN},
         "learner": learner,
@@ -70,21 +97,40 @@ def snapshot(run: Run) -> Snapshot:
     }
     if run.global_random:
         facts["global_random"] = packer.pack(run.global_random.states)
-    return Snapshot(run.task, run.algorithm, facts, packer.arrays)
+    return Snapshot(run.task, run.algorithm, facts, packer.arrays, unfit_for_files=unfit)
+
+
+def check_fit(moment: Snapshot) -> None:
+    """Raise one of MISFITS unless a run could have been in this state. Files get damaged."""
+    facts, mdp, maze = moment.facts, moment.task.mdp, moment.task.maze
+    q, visits, fresh, tail, *rest = moment.arrays
+    (stride, chunks), (since, level) = facts["history"], facts["schedule"]
+    counts = [*(facts[name] for name in _COUNTS), facts["starts"], since, chunks, stride - 1]
+    rules = moment.task.settings
+    if not (
+        q.shape == visits.shape == (mdp.states, mdp.actions)
+        and (maze is None or (maze.shape == (rules.rows, rules.cols) and maze.grid.size == len(q)))
+        and all(type(count) is int and 0 <= count < 2**53 for count in counts)
+        and all(math.isfinite(facts[name]) for name in _AMOUNTS)
+        and facts["state"] in range(mdp.states)
+        and facts["last_state"] in range(NONE, mdp.states)
+        and all(facts[name] in range(NONE, mdp.actions) for name in ("action", "last_action"))
+        and facts["length"] <= rules.max_steps
+        and 0 <= level <= 1
+        and since <= facts["episodes"]
+        and len(fresh) % len(COLUMNS) == tail.size % len(COLUMNS) == 0
+        and bool(facts["episodes"]) == bool(len(fresh) or chunks)
+        and all(each.shape[1:] == (len(COLUMNS),) for each in rest[:chunks])
+        and all(type(episode) is int and type(what) is str for episode, what in facts["marks"])
+        and all(type(facts[name]) is bool for name in ("by_hand", "exploring"))
+    ):
+        raise ValueError("the run does not fit its world")
 
 
 def restore(moment: Snapshot) -> Run:
     """A new run that carries on from this moment exactly as the old one would."""
-    facts, mdp = moment.facts, moment.task.mdp
+    facts = moment.facts
     q, visits, fresh, tail, *rest = moment.arrays
-    if not (
-        q.shape == visits.shape == (mdp.states, mdp.actions)
-        and all(NONE <= facts[name] < mdp.states for name in ("state", "last_state"))
-        and all(NONE <= facts[name] < mdp.actions for name in ("action", "last_action"))
-        and 0 <= facts["length"] <= moment.task.settings.max_steps
-    ):
-        raise ValueError("the run does not fit its world")
-
     run = Run(moment.task, moment.algorithm, q)
     for name in _PLAIN:
         setattr(run, name, type(getattr(run, name))(facts[name]))
@@ -102,5 +148,9 @@ def restore(moment: Snapshot) -> Run:
     if run.global_random and "global_random" in facts:
         run.global_random.states |= packer.unpack(facts["global_random"])
     for name, packed in facts["learner"].items():
-        setattr(run.learner, name, packer.unpack(packed, getattr(run.learner, name, None)))
+        made = getattr(run.learner, name, None)
+        value = packer.unpack(packed, made)
+        if not moment.algorithm.own and type(value) is not type(made):
+            raise TypeError(f"{name} is of the wrong type")
+        setattr(run.learner, name, value)
     return run

@@ -57,6 +57,9 @@ class RunningCurve:
         self._squares = np.zeros(points)
 
     def add(self, curve: Floats) -> None:
+        """Curves may differ in length. Only the part that they all have is kept."""
+        points = min(len(curve), len(self.mean))
+        curve, self.mean, self._squares = curve[:points], self.mean[:points], self._squares[:points]
         self.count += 1
         surprise = curve - self.mean
         self.mean = self.mean + surprise / self.count

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from textual import events
 
-from tui import autosave, system
+from tui import autosave, stuck, system
 from tui.errands import Errands
 from tui.game import Game
 from tui.lines import ASCII
@@ -99,7 +99,7 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     def _save_at_last(self) -> None:
         self._leaving = True
         self.game.wind_down()
-        self.game.errands["chore"].wait(3)
+        self.game.errands["chore"].wait(stuck.LIMIT + 1.5)
         if not self.game.held:
             self.autosave.save_now()
 

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from engine import storage
@@ -12,7 +13,7 @@ from tui.session import Session
 from tui.system import state_folder
 
 EVERY = 30.0
-NEWEST, LARGEST = 20, 5  # how many files are kept: the latest, and the largest of the rest
+NEWEST, HAND_MADE, LARGEST = 20, 100, 5  # how many files are kept: the latest, then of the rest
 
 
 def saves() -> list[Path]:
@@ -48,11 +49,15 @@ class Autosave:
             with self._lock:
                 if self._latest is not write:
                     return
+                first = not self.written
                 try:
                     self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
                     storage.write(groups, self.path)
                     self._saved, self.written, self.problem = stamp, True, ""
-                    _prune()
+                    if left_out := storage.shortfall(groups):
+                        self.problem = f"{left_out} All else is saved."
+                    if first:
+                        _prune()
                 except (OSError, QmazeError) as error:
                     cause = error.strerror if isinstance(error, OSError) else error
                     self.problem = f"Could not autosave in {self.path.parent}: {cause}"
@@ -69,6 +74,16 @@ class Autosave:
 
 
 def _prune() -> None:
-    older = sorted(saves()[NEWEST:], key=lambda file: file.stat().st_size, reverse=True)
-    for file in older[LARGEST:]:
-        file.unlink(missing_ok=True)
+    older = saves()[NEWEST:]
+    made = list(filter(_holds_handiwork, older))[:HAND_MADE]
+    with suppress(OSError):  # another session is pruning too
+        rest = sorted(set(older) - set(made), key=lambda file: file.stat().st_size, reverse=True)
+        for file in rest[LARGEST:]:
+            file.unlink(missing_ok=True)
+
+
+def _holds_handiwork(file: Path) -> bool:
+    try:
+        return storage.holds_handiwork(file)
+    except QmazeError:
+        return False

@@ -17,12 +17,17 @@ def bars(values: Floats, width: int, height: int, low: float, high: float) -> li
 
 
 def lines(
-    curves: list[Floats], width: int, height: int, low: float, high: float
+    curves: list[tuple[Floats, Floats]],
+    end: float,
+    width: int,
+    height: int,
+    low: float,
+    high: float,
 ) -> list[list[int]]:
-    """Several curves on one grid. Each cell holds the index of the curve in it, or −1."""
-    grid = np.full((height, width), -1)
-    for index, curve in enumerate(curves):
-        spread = np.interp(np.linspace(0, 1, width), np.linspace(0, 1, len(curve)), curve)
+    """Curves of (x, y) on one grid, from 0 to `end`. Each cell holds a curve's index, or −1."""
+    grid, at = np.full((height, width), -1), (np.arange(width) + 0.5) * end / width
+    for index, (x, y) in enumerate(curves):
+        spread = np.interp(at[: max(1, round(width * (x[-1] + x[0]) / end))], x, y)
         rows = ((high - spread) / ((high - low) or 1.0) * (height - 1)).round().astype(int)
         for column in np.flatnonzero((rows >= 0) & (rows < height)):
             # Where curves overlap they take turns, so that none is hidden.

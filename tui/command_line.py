@@ -3,7 +3,7 @@
 import shlex
 
 from engine.run import Run
-from engine.settings import SETTINGS, Settings
+from engine.settings import SETTINGS, Options, Settings
 from engine.task import Task
 
 
@@ -37,7 +37,12 @@ def command(task: Task) -> str:
             else ["--world", task.world.name]
         )
         words += task.world.flags
-    for name, value in {"seed": Settings.seed, **given}.items():
+    return shlex.join([*words, *flags({"seed": Settings.seed, **given})])
+
+
+def flags(options: Options) -> list[str]:
+    words = []
+    for name, value in options.items():
         if value is not False:
             words += [SETTINGS[name].flag] if value is True else [SETTINGS[name].flag, str(value)]
-    return shlex.join(words)
+    return words

@@ -1,7 +1,7 @@
 """The PNG figures. This is the only file that uses matplotlib, the extra `plot`."""
 
+import os
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import QmazeError
+from engine.extras import how_to_install
 from engine.files import replacing
 from engine.history import RECENT
 from engine.maze import CLIFF, GOAL, MOVES, START, TRAP, WALL
@@ -29,11 +30,16 @@ _BLUE, _RED = "#1f6fb2", "#d62728"
 
 
 def require_matplotlib() -> None:
-    if find_spec("matplotlib") is None:
-        raise QmazeError(
-            "Figures need matplotlib, which is in the extra `plot`.\n"
-            "Install it from qmaze's folder: pip install '.[plot]'"
-        )
+    """Import it now, so that whatever is wrong shows before any training."""
+    # Files need no back end, and a notebook passes on one that this environment may not have.
+    backend = os.environ.pop("MPLBACKEND", None)
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise QmazeError(f"Figures need matplotlib. {how_to_install('matplotlib')}") from None
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
 
 
 def write_run(run: Run, earlier: Sequence[Snapshot], truth: Truth, folder: Path) -> list[Path]:
@@ -49,8 +55,7 @@ def write_sweep(sweep: "Sweep", labels: Sequence[str], folder: Path) -> Path:
     for axes, measure in zip(figure.subplots(1, 2), ("reward", "steps"), strict=True):
         for index, (each, label) in enumerate(zip(sweep.combinations, labels, strict=True)):
             if curve := each.curves.get(measure):
-                points = len(curve.mean)
-                episodes = (np.arange(points) + 0.5) * each.settings.episodes / points
+                episodes = each.episodes_at(curve)
                 style = {"color": f"C{index}", "label": _literal(label)}
                 axes.plot(
                     episodes, curve.mean, linestyle=("-", "--", ":")[index // 10 % 3], **style

@@ -1,6 +1,7 @@
 """Colours, by what they mean, for each kind of terminal and for light and dark."""
 
 import os
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -35,6 +36,9 @@ class Ink(IntEnum):
 # Ramps are given by their stops. In each, lightness rises, so none depends on telling hues apart.
 DIM, LIT, HEAT = range(20, 28), range(28, 52), range(52, 76)
 MONO, ANSI, PALETTE, TRUECOLOR = 0, 16, 256, 1 << 24
+_DEPTHS = {None: MONO, "standard": ANSI, "windows": ANSI, "256": PALETTE, "truecolor": TRUECOLOR}
+# Rich goes by the end of TERM, and SSH does not pass on the COLORTERM that these terminals set.
+_MORE_THAN_RICH_KNOWS = "256", "direct", "alacritty", "contour", "foot", "ghostty", "rio", "wezterm"
 
 # The 256-colour entries are picked by hand: a computed ramp collapses there to a few greys.
 # fmt: off
@@ -64,17 +68,14 @@ class Look:
 
     @classmethod
     def detect(cls, *, dark: bool = True, ascii: bool = False) -> "Look":
+        from rich.console import Console  # a command that writes to a pipe never waits for it
+
         term = os.environ.get("TERM", "")
-        if os.environ.get("NO_COLOR") or term.startswith(("vt", "dumb")):
+        depth = _DEPTHS[Console(force_terminal=True).color_system]
+        if os.environ.get("NO_COLOR") or re.match(r"vt\d", term):
             depth = MONO
-        elif os.environ.get("COLORTERM") in ("truecolor", "24bit") or os.name == "nt":
-            depth = TRUECOLOR
-        elif any(
-            word in term for word in ("256", "kitty", "ghostty", "alacritty", "foot", "direct")
-        ):
+        elif depth == ANSI and any(word in term for word in _MORE_THAN_RICH_KNOWS):
             depth = PALETTE
-        else:
-            depth = ANSI
         return cls(depth, dark, ascii)
 
     @property

@@ -1,13 +1,15 @@
 """The runs on the current maze, and every change to them, with undo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from engine.errors import QmazeError
 from engine.learners import BUILT_IN
 from engine.maze import Maze
 from engine.run import Run
 from engine.settings import MAZE, SETTINGS, Options
-from engine.snapshot import Snapshot, restore, snapshot
+from engine.snapshot import MISFITS, Snapshot, restore, snapshot
+from engine.storage import NOT_LOADED
 from engine.task import Task
 from engine.timeline import Timeline, size_of
 from engine.wording import setting_text
@@ -15,6 +17,9 @@ from engine.world import World
 from tui.watch import Watch
 
 MOST_UNDO, FEWEST_UNDO, UNDO_BYTES = 100, 4, 4 * 2**20
+
+
+_EDIT, _SETTINGS = "the edit", "the change of settings"
 
 
 @dataclass(eq=False)
@@ -33,15 +38,24 @@ class Entry:
     def worked(self) -> bool:
         return any(each.worked for each in self.runs)
 
+    @property
+    def handiwork(self) -> set[object]:
+        """What a person made, which no amount of training would bring back."""
+        driven = {each for each in self.runs if each.facts["by_hand"]}
+        return {each.task.maze for each in self.runs if each.task.world.edited} | driven
+
 
 class Session:
     """The first watch is the one on show. The second is its rival in a race."""
 
     def __init__(self, runs: Sequence[Run], earlier: Sequence[Sequence[Snapshot]] = ()) -> None:
         self.watches = [Watch(run) for run in runs]
-        self.undos = [Entry("the last change", group) for group in reversed(earlier)]
+        self.asleep = [group for group in earlier if group[0].algorithm is NOT_LOADED]
+        awake = [group for group in reversed(earlier) if group not in self.asleep]
+        self.undos = [Entry(group[0].before or "the last change", group) for group in awake]
         self.redos: list[Entry] = []
-        self.algorithms = {**BUILT_IN, **{run.settings.algo: run.algorithm for run in runs}}
+        tasks = [*(each.task for group in awake for each in group), *(run.task for run in runs)]
+        self.algorithms = {**BUILT_IN, **{task.settings.algo: task.algorithm for task in tasks}}
         self.changes = 0
         self.view = "value"
         self.cursor: int | None = None
@@ -116,7 +130,7 @@ class Session:
         task = watch.task.changed(**options)
         task = task.refitted(autos) if autos else task
         old, new = watch.task.settings.options(), task.settings.options()
-        self._remember("the change of settings")
+        self._remember(_SETTINGS)
         changed = [
             f"{name} {setting_text(new[name])}" for name in options if new[name] != old[name]
         ]
@@ -129,7 +143,7 @@ class Session:
         task = self.task.edited(maze)
         _ = task.mdp.distance  # found now, off the event loop, rather than at the next frame
         if not same_stroke:
-            self._remember("the edit")
+            self._remember(_EDIT)
         self.changes += 1
         self.watch.change(task, "edit")
 
@@ -152,17 +166,25 @@ class Session:
         if not source:
             return None
         entry = source[-1]
-        first, *rest = map(restore, entry.runs)
+        try:
+            first, *rest = map(restore, entry.runs)
+        except QmazeError:
+            raise
+        except MISFITS:
+            source.pop()
+            raise QmazeError(
+                "That earlier run was damaged in its file. u goes further back."
+            ) from None
         _push(other, self._entry(entry.what))
         source.pop()
         self._show([Watch(first, Timeline(entry.past)), *map(Watch, rest)])
         return entry.what
 
     def groups(self) -> list[Sequence[Snapshot]]:
-        """For saving: the runs now; then the latest and the most trained that undo holds."""
-        worked = [entry for entry in self.undos + self.redos if entry.worked]
-        kept = dict.fromkeys([*worked[-1:], *sorted(worked, key=lambda entry: entry.steps)[-1:]])
-        return [entry.runs for entry in (self._entry(""), *kept)]
+        """For saving: the runs now, and then all that undo holds, the latest first."""
+        entries = reversed([*self.undos, *(each for each in self.redos if each.worked)])
+        earlier = ([replace(run, before=each.what) for run in each.runs] for each in entries)
+        return [self._entry("").runs, *earlier, *self.asleep]
 
     def _entry(self, what: str) -> Entry:
         runs = [snapshot(each.run) for each in self.watches]
@@ -186,11 +208,25 @@ class Session:
 
 
 def _push(stack: list[Entry], entry: Entry) -> None:
-    """Past the limits, it is the entry with the least training in it that goes."""
+    """Past the limits, it is the entry with the least to lose that goes."""
     for older in stack:
         older.past = []
     stack.append(entry)
     while len(stack) > FEWEST_UNDO and (
         len(stack) > MOST_UNDO or size_of([run for each in stack for run in each.runs]) > UNDO_BYTES
     ):
-        stack.remove(min(stack[: 1 - FEWEST_UNDO], key=lambda each: each.steps))
+        worth = _worth(stack)
+        stack.remove(min(stack[: 1 - FEWEST_UNDO], key=worth.__getitem__))
+
+
+def _worth(stack: Sequence[Entry]) -> dict[Entry, tuple[bool, bool, bool, int]]:
+    """Untouched runs count least; then those that went on after the change; then training.
+
+    The last copy of something made by hand counts most.
+    """
+    worth, later = {}, set[object]()
+    for entry in reversed(stack):
+        ended = entry.what not in (_EDIT, _SETTINGS)
+        worth[entry] = entry.worked, ended, ended and bool(entry.handiwork - later), entry.steps
+        later |= entry.handiwork if ended else set()
+    return worth

@@ -5,9 +5,12 @@ import os
 import select
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import FrameType
 
 POSIX = sys.platform != "win32"
 
@@ -32,6 +35,20 @@ def usable_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def stop_signals() -> list[int]:
+    """Those that ask a process to end, less any that it was told to ignore, as by nohup."""
+    numbers = [signal.SIGINT, signal.SIGTERM, *([signal.SIGHUP] if POSIX else [])]
+    return [each for each in numbers if signal.getsignal(each) is not signal.SIG_IGN]
+
+
+def main_thread_nudge(handler: Callable[[FrameType | None], None]) -> Callable[[], None] | None:
+    """A way to have the main thread call `handler` at once, whatever it is doing."""
+    if not POSIX:
+        return None
+    signal.signal(signal.SIGUSR2, lambda _, frame: handler(frame))
+    return partial(signal.pthread_kill, threading.get_ident(), signal.SIGUSR2)
 
 
 def on_termination(handler: Callable[[int], None]) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from typing import TextIO
 
 # Each of these takes one cell either way, so it can be swapped after a line is laid out.
 _ONE_FOR_ONE = str.maketrans(
@@ -35,12 +36,15 @@ def ascii_cell(character: str) -> str:
     return nearest if nearest.isascii() else "?"
 
 
-def unicode_locale() -> bool:
-    """By the locale's name: over SSH that describes the terminal, even if it's not installed."""
-    if os.name == "nt":
-        return True
+def shows_unicode(stream: TextIO) -> bool:
+    """If the stream is UTF-8, and the locale does not say that the terminal is something else.
+
+    Python writes UTF-8 in the plain C locale too, and over SSH a locale that is not installed
+    still describes the terminal.
+    """
     ctype = os.environ.get("LC_CTYPE")
     if sys.flags.utf8_mode and ctype == "C.UTF-8":
-        ctype = None  # Python itself sets this, when the locale is plain C
-    name = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")
-    return "utf8" in name.lower().replace("-", "")
+        ctype = None  # Python itself sets this, in place of a locale that it cannot use
+    locale = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG") or "utf8"
+    names = stream.encoding or "utf8", locale
+    return all("utf8" in name.lower().replace("-", "") for name in names)

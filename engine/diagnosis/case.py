@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine import defaults, wording
+from engine.learners.base import Learner
 from engine.metrics import AS_OFTEN, Assessment, Truth
 from engine.settings import SETTINGS, Options, Settings
 
@@ -82,6 +83,9 @@ class Case:
             for each in (self.settings, self.usual)
         )
         return float(given / usual) if usual else 1.0
+
+    def learns_as(self, rule: type[Learner]) -> bool:
+        return issubclass(self.progress.algorithm.rule, rule)
 
     def check(self, *checks: Callable[["Case"], Finding | None]) -> list[Finding]:
         """What these checks find. Findings of one code become one, with all their remedies."""

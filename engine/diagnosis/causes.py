@@ -4,6 +4,8 @@ import math
 
 from engine import defaults, wording
 from engine.diagnosis.case import Case, Finding
+from engine.learners import DynaQ
+from engine.learners.traces import TraceLearner
 from engine.settings import Options
 
 
@@ -120,7 +122,34 @@ def jittery(case: Case) -> Finding | None:
     return case.finding("too-few-episodes", cause, alpha=calm, alpha_final=calm / 100)
 
 
+def replays_luck(case: Case) -> Finding | None:
+    if not (case.mdp.noisy and case.learns_as(DynaQ) and case.settings.planning):
+        return None
+    cause = "Its model keeps only a move's last outcome, so under noise it replays luck."
+    return case.finding("learner-misled-by-noise", cause, planning=0)
+
+
+def long_traces(case: Case) -> Finding | None:
+    if not (case.mdp.noisy and case.learns_as(TraceLearner) and case.settings.lambda_ > 0.5):
+        return None
+    cause = "Long traces hand each slip's luck to all the moves before it."
+    return case.finding("learner-misled-by-noise", cause, **{"lambda": 0.3})
+
+
+def unhopeful(case: Case) -> Finding | None:
+    """Where a trap ends the search for the only prize, it is seldom found, and then by one way."""
+    if not (case.usual.q_init > 0 and case.settings.q_init <= 0 and case.mdp.noisy):
+        return None
+    cause = "With Q starting low, it kept to the first way that worked."
+    schedule = {
+        **_usual_schedule(case),
+        "episodes": max(case.usual.episodes, case.progress.episodes),
+    }
+    return case.finding("exploration-ended-early", cause, q_init=case.usual.q_init, **schedule)
+
+
 CAUSES = (  # the likeliest first
     *(pessimistic, cheap_bumps, cheap_traps, far_too_few, cap_often_hit, short_sighted),
     *(timid, overconfident, jittery, kept_exploring, stopped_exploring, too_few),
+    *(unhopeful, replays_luck, long_traces),
 )

@@ -35,7 +35,7 @@ def run(args: Namespace, out: Output) -> int:
         mark = out.styled("FAIL", Ink.BAD) if result.mistake else out.styled("ok  ", Ink.GOOD)
         then = "terminated" if step.terminated else f"A′ {step.next_action}"
         move = f"S {step.state}, A {step.action}, R {number(step.reward)}, S′ {step.next_state}"
-        print(f"\n{mark} {out.text(f'{step.title}: {move}, {then}')}")
+        out.write(f"\n{mark} {out.text(f'{step.title}: {move}, {then}')}")
         out.say(f"     {result.message}")
     wrong = sum(bool(result.mistake) for result in results)
     total = count(len(results), "transition")

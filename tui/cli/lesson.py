@@ -18,7 +18,7 @@ def add_arguments(parser: options.Parser) -> None:
 def run(args: Namespace, out: Output) -> int:
     if args.name is None:
         for number, each in enumerate(lessons.built_in(), 1):
-            print(f"{number:>2}  {out.styled(each.name.ljust(13))}{out.text(each.title)}")
+            out.write(f"{number:>2}  {out.styled(each.name.ljust(13))}{out.text(each.title)}")
             out.say(f"{'':<4}{each.summary}")
         out.say("\nStart one with `qmaze lesson NAME`.")
         return 0

@@ -31,6 +31,7 @@ _ABOUT = "Watch Q-learning and SARSA learn a maze, beside the exact answer."
 
 class Parser(argparse.ArgumentParser):
     out: Output
+    color: bool
 
     def error(self, message: str) -> NoReturn:
         raise QmazeError(f"{message.removeprefix('argument ')}. See `{self.prog} --help`.")
@@ -51,6 +52,7 @@ def parse(
         allow_abbrev=False,
     )
     parser.out = out
+    parser.color = False  # from Python 3.14 on, its codes would be spelt out with the rest
     parser.add_argument("--ascii", action="store_true", help="Use only ASCII characters.")
     parser.add_argument("--version", action="store_true", help="Show the version and the build.")
     add_arguments(parser)
@@ -103,17 +105,29 @@ def new_run(args: argparse.Namespace) -> Run:
     return start(chosen_world(args), **given(args))
 
 
-def resumed(args: argparse.Namespace, path: Path, out: Output) -> tuple[list[Run], "list[Group]"]:
-    """Flags given with --resume act as live changes do. `--episodes` is the total to reach."""
+def resumed(
+    args: argparse.Namespace, path: Path, out: Output
+) -> tuple[list[Run], "list[Group]", list[str]]:
+    """The runs, the earlier groups, and the settings that were changed.
+
+    Flags given with --resume act as live changes do. `--episodes` is the total to reach.
+    """
+    from engine.snapshot import NOT_SAVED
     from engine.storage import open_groups
 
     runs, earlier = open_groups(path, args.algo)
     run = runs[0]
-    if args.world is not None and args.world != run.task.world.name:
-        raise SettingError("world", "a saved run holds its own world. Leave this out.")
+    _refuse_another_world(args, run.task.world)
     task = run.task.changed(**{**given(args), "algo": None})
     old, new = run.settings.options(), task.settings.options()
     changed = [name for name in new if new[name] != old[name]]
+    if "q_init" in changed:
+        raise SettingError(
+            "q_init", "a saved run has its Q already. Leave this out, or start anew."
+        )
+    for episode, what in run.marks:
+        if episode == run.episodes and what.startswith(NOT_SAVED):
+            out.complain(f"{path}: part of the learner {what}.")
     if "episodes" in changed:
         if old["alpha"] != old["alpha_final"] and 2 * run.episodes > min(
             old["episodes"], new["episodes"]
@@ -122,7 +136,20 @@ def resumed(args: argparse.Namespace, path: Path, out: Output) -> tuple[list[Run
         else:
             changed.remove("episodes")  # the past is just as it would have been
     run.change(task, ", ".join(changed))
-    return runs, earlier
+    return runs, earlier, changed
+
+
+def _refuse_another_world(args: argparse.Namespace, saved: World) -> None:
+    """The command that made a run may be typed again, but its world cannot be changed."""
+    from engine.gym_args import gym_flags, parse_gym_args
+
+    problem = "a saved run holds its own world. Leave this out, or start anew."
+    if args.world is not None and args.world != saved.name:
+        raise SettingError("world", problem)
+    if args.legend and saved.flags != ("--legend", args.legend):
+        raise SettingError("legend", problem)
+    if not set(gym_flags(parse_gym_args(args.gym_arg or ()))) <= set(saved.flags):
+        raise SettingError("gym_arg", problem)
 
 
 def whole_number(flag: str, text: str, most: int) -> int:

@@ -1,27 +1,33 @@
 """Results go to stdout; progress and complaints go to stderr."""
 
+import io
 import json
 import math
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TextIO
 
-from engine.errors import QmazeError
 from tui.look import MONO, Ink, Look, sgr
-from tui.text import printable, to_ascii, unicode_locale
-
-
-class WriteError(QmazeError):
-    """A file could not be written."""
+from tui.text import printable, shows_unicode, to_ascii
 
 
 class Output:
+    """It keeps hold of stdout, so that `sys.stdout` can take a learner's prints elsewhere."""
+
     def __init__(self, ascii: bool) -> None:
-        ascii = ascii or not unicode_locale()
-        self.look = Look.detect(ascii=ascii) if sys.stdout.isatty() else Look(MONO, ascii=ascii)
+        self.stream: TextIO = sys.stdout
+        ascii = ascii or not shows_unicode(self.stream)
+        self.look = Look.detect(ascii=ascii) if self.stream.isatty() else Look(MONO, ascii=ascii)
+
+    def report_on_stderr(self) -> None:
+        self.stream = sys.stderr
+        self.look = self.look if self.stream.isatty() else replace(self.look, depth=MONO)
+
+    def write(self, text: str, end: str = "\n") -> None:
+        """Text that is already safe."""
+        self.stream.write(text + end)
 
     def text(self, text: str) -> str:
         """Safe to print here."""
@@ -36,13 +42,13 @@ class Output:
         return f"\x1b[{';'.join(codes)}m{self.text(text)}\x1b[m"
 
     def say(self, text: str = "") -> None:
-        print(self.text(text))
+        self.write(self.text(text))
 
     def heading(self, text: str) -> None:
-        print(self.styled(text))
+        self.write(self.styled(text))
 
     def fact(self, label: str, text: str) -> None:
-        print(self.styled(f"{label:<15}", Ink.MUTED) + self.text(text))
+        self.write(self.styled(f"{label:<15}", Ink.MUTED) + self.text(text))
 
     def table(self, rows: Sequence[Sequence[str]], left: int = 1) -> None:
         """Aligned columns under a heading row; the first `left` of them flush left."""
@@ -56,7 +62,31 @@ class Output:
             (self.say if number else self.heading)("  ".join(aligned).rstrip())
 
     def complain(self, text: str) -> None:
-        print(self.text(text), file=sys.stderr)
+        self.aside(f"{self.text(text)}\n")
+
+    def aside(self, text: str) -> None:
+        """Onto stderr, if anyone is still there. Work goes on when its terminal has closed."""
+        try:
+            print(text, end="", file=sys.stderr, flush=True)
+        except OSError:
+            discard(sys.stderr)
+
+
+class Aside(io.StringIO):
+    """Stands in for `sys.stdout`, and passes what is printed on to stderr."""
+
+    def __init__(self, out: Output) -> None:
+        super().__init__()
+        self._out = out
+
+    def write(self, text: str) -> int:
+        self._out.aside(text)
+        return len(text)
+
+
+def discard(stream: TextIO) -> None:
+    """Send what is left in a broken stream nowhere, or exit would fail to flush it again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def strict_json(value: Any) -> str:
@@ -73,28 +103,3 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_finite(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-@contextmanager
-def writing(flag: str, path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise WriteError(
-            f"{flag}: cannot write {path}: {error.strerror}. Name a place that you can write to."
-        ) from None
-
-
-def check_folder(flag: str, folder: Path) -> None:
-    """Find out now, not after an hour of training, whether files can be put here."""
-    with writing(flag, folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        probe = folder / f".qmaze-{os.getpid()}.tmp"
-        probe.touch()
-        probe.unlink()
-
-
-def check_file(flag: str, path: Path) -> None:
-    check_folder(flag, path.parent)
-    if path.exists() and not path.is_file():
-        raise WriteError(f"{flag}: {path} is not a file. Name a file, such as {path / 'results'}.")

@@ -6,17 +6,20 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import QmazeError, SettingError
 from engine.settings import Setting
+from engine.storage import DamagedError
 from tui import autosave
 from tui.cli import options
 from tui.cli.output import Output
 from tui.look import Look
 from tui.screens.menus import require_grid
 from tui.session import Session
+from tui.stuck import StuckGuard
 from tui.system import no_collections
 
 if TYPE_CHECKING:
@@ -45,13 +48,12 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(args: Namespace, out: Output) -> int:
-    session = _resumed(args, out) if args.resume else Session([options.new_run(args)])
+    session, remark = _resumed(args, out) if args.resume else (Session([options.new_run(args)]), "")
     require_grid(session.task.world)
 
     def greet(game: "Game") -> None:
         if args.resume:
-            more = "\nu brings back the work from before your last rewind, reset or new maze."
-            game.say("Resumed. Press space to go on." + more * bool(session.undos))
+            game.say(f"Resumed. Press space to go on.\n{remark or _also_held(session)}".strip())
         elif autosave.saves():
             game.say(
                 "Press space to train, s to take one step, or ? for help.\n"
@@ -61,10 +63,22 @@ def run(args: Namespace, out: Output) -> int:
     return show(session, args, out, greet)
 
 
+def _also_held(session: Session) -> str:
+    if session.asleep:
+        return (
+            f"Your own learner's run is kept: add --algo {session.asleep[0][0].task.settings.algo}"
+        )
+    return (
+        "u brings back the work from before your last rewind, reset or new maze."
+        if session.undos
+        else ""
+    )
+
+
 def show(session: Session, args: Namespace, out: Output, opening: Callable[["Game"], None]) -> int:
     speed = _speed(args.speed)
     if (
-        not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+        not (sys.stdin and sys.stdin.isatty() and out.stream.isatty())
         or os.environ.get("TERM") == "dumb"
     ):
         raise QmazeError(
@@ -79,24 +93,50 @@ def show(session: Session, args: Namespace, out: Output, opening: Callable[["Gam
     app.opening = opening
     sys.setswitchinterval(0.001)  # or a key would wait 5 ms, many times over, for a busy thread
     try:
-        app.run()
+        with StuckGuard(session.algorithms.values()), redirect_stdout(out.stream):
+            app.run()
     finally:
         if app.watchdog:
             app.watchdog.cancel()
         elif not app.game.held:  # it did not leave of its own accord, so has not yet saved
             app.autosave.save_now()
-    if app.autosave.problem or app.autosave.written:
-        algos = (each.run.settings.algo for each in session.watches)
-        again = shlex.join(["qmaze", "--resume", *(f"--algo={x}" for x in algos if ":" in x)][:3])
-        out.complain(app.autosave.problem or f"Saved. `{again}` carries on from here.")
+    if app.autosave.problem:
+        out.complain(app.autosave.problem)
+    if app.autosave.written:
+        out.complain(_way_back(session))
     return app.return_code or 0
 
 
-def _resumed(args: Namespace, out: Output) -> Session:
-    path = next(iter(autosave.saves()), None) if args.resume is _LATEST else args.resume
-    if path is None:
-        raise SettingError("resume", "there is no autosaved run yet. Start with plain `qmaze`.")
-    return Session(*options.resumed(args, path, out))
+def _way_back(session: Session) -> str:
+    """A saved file never loads code, so a user's learner has to be named."""
+    own = [name for name, each in session.algorithms.items() if each.own]
+    if not own:
+        return "Saved. `qmaze --resume` carries on from here."
+    named = shlex.join(["qmaze", "--resume", f"--algo={own[0]}"])
+    if session.run.algorithm.own:
+        return f"Saved. `{named}` carries on from here."
+    return f"Saved. `{named}` carries on with your learner; leave --algo out for the one on show."
+
+
+def _resumed(args: Namespace, out: Output) -> tuple[Session, str]:
+    """The session, and a word on any newer autosave that was passed over."""
+    if args.resume is not _LATEST:
+        return Session(*options.resumed(args, args.resume, out)[:2]), ""
+    damage: list[str] = []
+    for path in autosave.saves():
+        try:
+            session = Session(*options.resumed(args, path, out)[:2])
+        except DamagedError as error:
+            damage.append(str(error))
+        else:
+            return (
+                session,
+                "The newest autosave is damaged, so this is an earlier one." if damage else "",
+            )
+    raise SettingError(
+        "resume",
+        damage[0] if damage else "there is no autosaved run yet. Start with plain `qmaze`.",
+    )
 
 
 def _speed(text: str | None) -> float | None:

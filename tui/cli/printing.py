@@ -42,7 +42,7 @@ def print_grid(
     if (maze := task.maze) is None:
         return
     shades = scene.shades.tolist()
-    print(out.styled(f"╭{'─' * width * maze.cols}╮", Ink.FAINT))
+    out.write(out.styled(f"╭{'─' * width * maze.cols}╮", Ink.FAINT))
     for row, line in enumerate(maze.lines):
         cells = [
             (
@@ -60,7 +60,7 @@ def print_grid(
             for shade, stretch in groupby(cells, key=lambda each: each[0])
         )
         side = out.styled("│", Ink.FAINT)
-        print(side + "".join(stretches) + side)
-    print(out.styled(f"╰{'─' * width * maze.cols}╯", Ink.FAINT))
+        out.write(side + "".join(stretches) + side)
+    out.write(out.styled(f"╰{'─' * width * maze.cols}╯", Ink.FAINT))
     if maze.push:
         out.say(" " + "".join(f"{push:^{width}}" for push in maze.push) + "  push")

@@ -22,7 +22,7 @@ class ProgressBar:
 
     def __exit__(self, *_: object) -> None:
         if self._drawn and self._live:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._out.aside("\r\x1b[K")
 
     def update(self, done: float) -> None:
         now = time.monotonic()
@@ -37,7 +37,7 @@ class ProgressBar:
             f"{'█' * filled}{'░' * (_WIDTH - filled)} {done / self._total:4.0%}  "
             f"{self._noun} {int(done):,}/{self._total:,}  {_duration(left)} left"
         )
-        print(f"\r{line}\x1b[K" if self._live else f"{line}\n", end="", file=sys.stderr, flush=True)
+        self._out.aside(f"\r{line}\x1b[K" if self._live else f"{line}\n")
 
 
 def _duration(seconds: float) -> str:

@@ -7,7 +7,7 @@ from engine.arrival import success_chance
 from engine.diagnosis import Finding
 from engine.history import COLUMNS
 from engine.maze import WALL
-from engine.metrics import Assessment, Truth
+from engine.metrics import Assessment, Truth, lately
 from engine.run import Run
 from engine.task import Task
 
@@ -34,14 +34,14 @@ def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) ->
 
 
 def training(run: Run, assessment: Assessment, findings: list[Finding]) -> dict[str, Any]:
-    progress = assessment.progress
+    progress, successes = assessment.progress, lately(run, "success")
     kinds = {"episode": int, "steps": int, "falls": int, "success": bool}
     return {
         **answer(run.task, assessment.truth, progress.values, progress.q, progress.policy),
         "episodes": run.episodes,
         "steps": run.steps,
         "solved": assessment.solved,
-        "success_rate": run.history.recent_mean("success"),
+        "success_rate": float(successes.mean()) if len(successes) else None,
         "history": {
             name: run.history[name].astype(kinds.get(name, float)).tolist() for name in COLUMNS
         },

@@ -49,7 +49,7 @@ def run(args: Namespace, out: Output) -> int:
 
     if args.json:
         record = records.answer(task, truth, solution.values, solution.q, solution.policy)
-        print(strict_json({**record, "policy": args.policy, "policy_value": solution.value}))
+        out.write(strict_json({**record, "policy": args.policy, "policy_value": solution.value}))
     else:
         printing.print_world(out, task, title)
         out.say(verdicts.described(task, "gamma"))

@@ -5,11 +5,12 @@ import io
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from argparse import Namespace
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import QmazeError, SettingError
@@ -18,9 +19,11 @@ from engine.files import replacing
 from engine.settings import find
 from tui import figures
 from tui.cli import options, sweep_report
-from tui.cli.output import Output, check_file, check_folder, strict_json, writing
+from tui.cli.destinations import check_file, check_folder, share_stdout, writing
+from tui.cli.output import Aside, Output, strict_json
 from tui.cli.progress import ProgressBar
-from tui.system import usable_cores
+from tui.cli.stopping import noting_signals
+from tui.system import stop_signals, usable_cores
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -43,29 +46,34 @@ def run(args: Namespace, out: Output) -> int:
         figures.require_matplotlib()
         check_folder("--out", args.out or Path())
     if args.csv:
-        check_file("--csv", args.csv)
+        check_file("--csv", args.csv, sweep.world, (x.settings.algo for x in sweep.combinations))
+        share_stdout(out, "--csv", args.csv, json=args.json)
 
-    status = 0
-    try:
-        with _workers(min(jobs, sweep.total)) as pool, ProgressBar(out, "run", sweep.total) as bar:
-            sweep.run(pool, ahead=16 * jobs, on_result=lambda: bar.update(sweep.done))
-    except KeyboardInterrupt:
-        out.complain(f"Interrupted after {sweep.done:,} of {sweep.total:,} runs. So far:")
-        status = 130
+    with noting_signals() as stop:
+        with stop.at_once(), ProgressBar(out, "run", sweep.total) as bar:
+            while sweep.done < sweep.total:  # again with new workers, whenever one dies
+                with suppress(BrokenExecutor), _workers(min(jobs, sweep.total)) as pool:
+                    sweep.run(pool, ahead=16 * jobs, on_result=lambda: bar.update(sweep.done))
+        if stop:
+            out.complain(f"Interrupted after {sweep.done:,} of {sweep.total:,} runs. So far:")
+        try:
+            _write_files(args, out, sweep)
+        finally:
+            sweep_report.complain_of_errors(out, sweep)
+            with stop.terminal_may_be_gone(out):
+                (_print_json if args.json else sweep_report.print_summary)(out, sweep)
+    return stop.status or int(any(each.errors for each in sweep.combinations))
 
-    try:
-        if args.csv:
-            with writing("--csv", args.csv):
-                _write_csv(sweep, args.csv)
-            out.complain(f"Wrote {args.csv}")
-        if args.plot and any(each.curves for each in sweep.combinations):
-            with writing("--out", args.out or Path()):
-                path = figures.write_sweep(sweep, sweep_report.labels(sweep), args.out or Path())
-            out.complain(f"Wrote {path}")
-    finally:
-        sweep_report.complain_of_errors(out, sweep)
-        (_print_json if args.json else sweep_report.print_summary)(out, sweep)
-    return status or int(any(each.errors for each in sweep.combinations))
+
+def _write_files(args: Namespace, out: Output, sweep: Sweep) -> None:
+    if args.csv and sweep.done:  # with no run to show, an earlier file is worth more
+        with writing("--csv", args.csv):
+            _write_csv(sweep, args.csv)
+        out.complain(f"Wrote {args.csv}")
+    if args.plot and any(each.curves for each in sweep.combinations):
+        with writing("--out", args.out or Path()):
+            path = figures.write_sweep(sweep, sweep_report.labels(sweep), args.out or Path())
+        out.complain(f"Wrote {path}")
 
 
 def _axes(words: list[str]) -> dict[str, list[str]]:
@@ -90,30 +98,32 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
         yield pool
     except BaseException:
         for worker in multiprocessing.active_children():
-            worker.terminate()
+            worker.kill()
         raise
     finally:
         pool.shutdown()
 
 
 def _serve_parent() -> None:
-    """A worker leaves Ctrl+C to its parent, and never outlives it."""
+    """A worker leaves Ctrl+C and hang-ups to its parent, and never outlives it."""
 
     def follow() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number in stop_signals():
+        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
+    sys.stdout = Aside(Output(ascii=True))
     threading.Thread(target=follow, daemon=True).start()
 
 
-def _print_json(_: Output, sweep: Sweep) -> None:
+def _print_json(out: Output, sweep: Sweep) -> None:
     """Run by run, so that a large sweep is never all in memory as text."""
-    print('{"runs": [', end="")
+    out.write('{"runs": [', end="")
     for number, record in enumerate(run for each in sweep.combinations for run in each.runs):
-        print(", " * bool(number) + strict_json(record), end="")
-    print(f'], "summary": {strict_json(sweep.summary)}}}')
+        out.write(f", {strict_json(record)}" if number else strict_json(record), end="")
+    out.write(f'], "summary": {strict_json(sweep.summary)}}}')
 
 
 def _write_csv(sweep: Sweep, path: Path) -> None:

@@ -3,13 +3,15 @@
 import math
 import shutil
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
 
 from engine.experiments import Combination, Sweep
+from engine.settings import SETTINGS
 from engine.statistics import Estimate
-from engine.wording import count, number, setting_text
+from engine.wording import count, number, setting_text, share
 from tui import charts
 from tui.cli.output import Output
 from tui.look import Ink
@@ -27,20 +29,57 @@ def labels(sweep: Sweep) -> list[str]:
 
 
 def print_summary(out: Output, sweep: Sweep) -> None:
-    figures = ["solved", "episodes to solve", "late reward", "greedy value", "optimum", "failed"]
-    rows = [["", *sweep.axes, *figures]]
-    for index, each in enumerate(sweep.combinations):
-        if each.count > each.errors:
-            rows.append(
-                [_MARKS[index : index + 1], *map(setting_text, each.varied.values()), *_row(each)]
-            )
-    out.table(rows, left=1 + len(sweep.axes))
-    out.say(f"\nMeans over {count(sweep.seeds, 'seed')}, with 95% intervals.")
+    shown = {
+        _MARKS[index : index + 1] or str(index + 1): each
+        for index, each in enumerate(sweep.combinations)
+        if each.count > each.errors
+    }
+    if not shown:
+        return
+    figures = ["solved", "arrives", "episodes to solve", "late reward", "greedy value", "optimum"]
+    rows = [[mark, *map(setting_text, x.varied.values()), *_row(x)] for mark, x in shown.items()]
+    out.table([["", *sweep.axes, *figures], *rows], left=1 + len(sweep.axes))
+    counts = sorted({each.count - each.errors for each in shown.values()})
+    seeds = (
+        count(counts[-1], "seed") if len(counts) == 1 else f"{counts[0]:,} to {counts[-1]:,} seeds"
+    )
+    out.say(f"\nMeans over {seeds}, with 95% intervals.")
     if sweep.world is None and "maze_seed" in sweep.combinations[0].auto and sweep.seeds > 1:
         out.say("Each seed has a maze of its own, which widens them. --maze-seed holds it still.")
     if any(each.unsolved for each in sweep.combinations):
         out.say("≥ A run that never solved counts as needing all its episodes.")
+    for mark, each in shown.items():
+        for remark in _remarks(each):
+            out.say(f"{mark}: {remark}")
+    _print_differences(out, sweep, shown)
     _print_curves(out, sweep)
+
+
+def _remarks(each: Combination) -> Iterator[str]:
+    if each.endless:
+        yield (
+            f"the greedy policy loops in {each.endless} of {count(each.count, 'run')}, "
+            "which is worth −∞ and is left out of greedy value."
+        )
+    if avoiding := sum(run["optimum_arrives"] is False for run in each.runs):
+        yield f"in {avoiding} of {count(each.count, 'run')}, the optimum itself does not arrive."
+    if each.errors:
+        yield f"{each.errors} of {count(each.count, 'run')} raised, and are left out."
+
+
+def _print_differences(out: Output, sweep: Sweep, shown: dict[str, Combination]) -> None:
+    """Defaults follow the learner and the world, so rows can differ in more than was swept."""
+    unswept = [name for name in SETTINGS if name not in (*sweep.axes, "seed", "maze_seed")]
+    spans = [each.spans for each in shown.values()]
+    differing = [name for name in unswept if len({each[name] for each in spans}) > 1]
+    if not differing:
+        return
+    out.heading("\nThe rows also differ in these defaults. A flag would hold one still.")
+    rows = [["", *(name.replace("_", "-") for name in differing), "steps taken"]]
+    for row, (mark, each) in enumerate(shown.items()):
+        ends = (dict.fromkeys(map(setting_text, spans[row][name])) for name in differing)
+        rows.append([mark, *map(" to ".join, ends), number(each.estimate("steps").mean)])
+    out.table(rows)
 
 
 def complain_of_errors(out: Output, sweep: Sweep) -> None:
@@ -55,15 +94,17 @@ def _row(each: Combination) -> list[str]:
     solved = each.estimate("solved")
     return [
         f"{solved.mean:.0%} ({100 * solved.low:.0f}–{100 * solved.high:.0f})",
-        "≥ " * bool(each.unsolved) + _spread(each.estimate("episodes_to_solve")),
+        share(each.estimate("greedy_success").mean),
+        ("≥ " if each.unsolved else "") + _spread(each.estimate("episodes_to_solve")),
         _spread(each.estimate("mean_reward")),
         _spread(each.estimate("greedy_value")),
         number(each.estimate("optimal_value").mean),
-        f"{each.unsolved}/{each.count}" + f", {each.errors} raised" * bool(each.errors),
     ]
 
 
 def _spread(estimate: Estimate) -> str:
+    if math.isnan(estimate.mean):
+        return "–"
     reach = round(estimate.high - estimate.mean, 6)
     return number(estimate.mean) + ("" if math.isnan(reach) else f" ± {number(reach, 2)}")
 
@@ -78,15 +119,18 @@ def _print_curves(out: Output, sweep: Sweep) -> None:
     high = max(float(curve.max()) for curve in curves)
     width = min(100, max(20, shutil.get_terminal_size().columns - 12))
     out.heading("\nReward per episode")
-    grid = charts.lines(curves, width, _HEIGHT, low, high)
+    places = [each.episodes_at(each.curves["reward"]) for _, each in drawn]
+    longest = max(each.curve_end for _, each in drawn)
+    grid = charts.lines(list(zip(places, curves, strict=True)), longest, width, _HEIGHT, low, high)
     for row, (level, cells) in enumerate(zip(np.linspace(high, low, _HEIGHT), grid, strict=True)):
         tick = number(level) if row in (0, _HEIGHT // 2, _HEIGHT - 1) else ""
         stretches = ((curve, len(list(run))) for curve, run in groupby(cells))
         marks = (" " * n if k < 0 else _mark(out, drawn[k][0], n) for k, n in stretches)
-        print((out.text(f"{tick:>9} │") + "".join(marks)).rstrip())
-    budgets = {each.settings.episodes for _, each in drawn}
-    end = count(budgets.pop(), "episode") if len(budgets) == 1 else "the end of each run"
+        out.write((out.text(f"{tick:>9} │") + "".join(marks)).rstrip())
+    end = count(longest, "episode")
     out.say(f"{'':>9} ╰{'─' * width}\n{'0':>12}{end:>{width - 1}}")
+    if any(len(set(each.spans["episodes"])) > 1 for _, each in drawn):
+        out.say("Seeds differ in their episodes, so a curve ends where its shortest run does.")
     if len(sweep.combinations) > len(_MARKS):
         out.say(f"Only the first {len(_MARKS)} are drawn. --plot draws them all.")
 

@@ -1,21 +1,26 @@
 """`qmaze train`"""
 
-import signal
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine.diagnosis import Finding, diagnose
-from engine.history import RECENT
-from engine.metrics import Assessment, Progress, Truth
+from engine.errors import LearnerError, SettingError
+from engine.metrics import Assessment, Progress, Truth, lately
 from engine.run import ENDLESS, Run
 from engine.wording import count, number
 from tui import scenes, verdicts
 from tui.cli import options, printing, records
-from tui.cli.output import Output, check_file, check_folder, strict_json, writing
+from tui.cli.destinations import WriteError, check_file, check_folder, share_stdout, writing
+from tui.cli.output import Output, strict_json
 from tui.cli.progress import ProgressBar
+from tui.cli.stopping import Stop, noting_signals
 from tui.slices import Slicer
+
+if TYPE_CHECKING:
+    from engine.storage import Group
+    from engine.timeline import Timeline
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -29,9 +34,8 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(args: Namespace, out: Output) -> int:
-    learning, *rivals = (
-        options.resumed(args, args.resume, out)[0] if args.resume else [options.new_run(args)]
-    )
+    runs, earlier = _resumed(args, out) if args.resume else ([options.new_run(args)], [])
+    learning, folder = runs[0], args.out or Path()
     timeline = None
     if args.plot:
         from engine.timeline import Timeline
@@ -40,60 +44,99 @@ def run(args: Namespace, out: Output) -> int:
         figures.require_matplotlib()
         timeline = Timeline()
     if args.plot or args.out:
-        check_folder("--out", args.out or Path())
+        check_folder("--out", folder)
     if args.save:
-        check_file("--save", args.save)
+        check_file("--save", args.save, learning.task.world, (x.settings.algo for x in runs))
+        share_stdout(out, "--save", args.save, json=args.json)
+        _check_fit_to_save(learning)
     # Only with γ = 1 can the value be unbounded, and that is better said before training.
     truth = Truth(learning.task) if learning.settings.gamma == 1 else None
 
+    with noting_signals() as stop:
+        try:
+            _train(out, learning, timeline, stop)
+        except LearnerError:
+            if args.save and learning.episodes:
+                _save(out, runs, earlier, args.save)
+            raise
+        if stop:
+            out.complain(f"Interrupted after {count(learning.episodes, 'episode')}. So far:")
+        try:
+            if args.save:
+                _save(out, runs, earlier, args.save)
+            truth = truth or Truth(learning.task)
+            if timeline:
+                with writing("--out", folder):
+                    paths = figures.write_run(learning, timeline.moments, truth, folder)
+                out.complain(f"Wrote {' and '.join(map(str, paths))}")
+        finally:  # a full disk must not cost the result as well
+            assessment = Assessment(Progress.of(learning), truth or Truth(learning.task))
+            findings = diagnose(assessment)
+            with stop.terminal_may_be_gone(out):
+                if args.json:
+                    out.write(strict_json(records.training(learning, assessment, findings)))
+                else:
+                    _report(out, learning, assessment, findings)
+    return stop.status
+
+
+def _resumed(args: Namespace, out: Output) -> tuple[list[Run], "list[Group]"]:
+    runs, earlier, changed = options.resumed(args, args.resume, out)
+    done = runs[0].episodes
+    if done >= runs[0].settings.episodes:
+        spent = f"{args.resume} has had its {count(done, 'episode')}"
+        more = f"To train on, give a new total, such as --episodes {2 * done}."
+        if unused := [
+            name for name in changed if name != "episodes" and name in options.given(args)
+        ]:
+            raise SettingError(unused[0], f"{spent}, so this would change nothing.\n{more}")
+        out.complain(f"{spent}, so none is added. {more}")
+    return runs, earlier
+
+
+def _train(out: Output, learning: Run, timeline: "Timeline | None", stop: Stop) -> None:
     budget, slicer = learning.settings.episodes, Slicer(0.03)
-    with _patient_interrupt() as interrupts, ProgressBar(out, "episode", budget) as bar:
-        while learning.episodes < budget and not interrupts:
+    with _way_out(learning, stop), ProgressBar(out, "episode", budget) as bar:
+        while learning.episodes < budget and not stop:
             most = max(1, timeline.due(learning) - learning.steps) if timeline else ENDLESS
             slicer.run(lambda steps: learning.advance(steps, budget), most)
             if timeline:
                 timeline.follow(learning)
             bar.update(learning.episodes + learning.length / learning.settings.max_steps)
-    if interrupts:
-        out.complain(f"Interrupted after {count(learning.episodes, 'episode')}. So far:")
-
-    try:
-        if args.save:
-            from engine.snapshot import snapshot
-            from engine.storage import write
-
-            with writing("--save", args.save):
-                write([[snapshot(each) for each in (learning, *rivals)]], args.save)
-            out.complain(f"Saved {args.save}")
-        truth = truth or Truth(learning.task)
-        if timeline:
-            with writing("--out", args.out or Path()):
-                paths = figures.write_run(learning, timeline.moments, truth, args.out or Path())
-            out.complain(f"Wrote {' and '.join(map(str, paths))}")
-    finally:  # a full disk must not cost the result as well
-        assessment = Assessment(Progress.of(learning), truth or Truth(learning.task))
-        findings = diagnose(assessment)
-        if args.json:
-            print(strict_json(records.training(learning, assessment, findings)))
-        else:
-            _report(out, learning, assessment, findings)
-    return 130 if interrupts else 0
 
 
-@contextmanager
-def _patient_interrupt() -> Iterator[list[int]]:
-    """The first Ctrl+C is only noted, so that the run stops between steps. A second is obeyed."""
-    interrupts: list[int] = []
+def _way_out(learning: Run, stop: Stop) -> AbstractContextManager[object]:
+    """A user's learner may take as long as it likes over a step, until it is asked to stop."""
+    if not learning.algorithm.own:
+        return nullcontext()
+    from tui.stuck import StuckGuard
 
-    def note(number: int, _: object) -> None:
-        interrupts.append(number)
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+    return StuckGuard([learning.algorithm], when=lambda: bool(stop))
 
-    previous = signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupts
-    finally:
-        signal.signal(signal.SIGINT, previous)
+
+def _check_fit_to_save(learning: Run) -> None:
+    from engine.snapshot import snapshot
+    from engine.storage import shortfall
+
+    if (
+        learning.algorithm.own
+        and not learning.steps
+        and (problem := shortfall([[snapshot(learning)]]))
+    ):
+        raise SettingError("save", problem)
+
+
+def _save(out: Output, runs: list[Run], earlier: "list[Group]", path: Path) -> None:
+    """With the rivals, and all else that the file it was resumed from held."""
+    from engine.snapshot import snapshot
+    from engine.storage import shortfall, write
+
+    groups = [[snapshot(each) for each in runs], *earlier]
+    with writing("--save", path):
+        write(groups, path)
+    if problem := shortfall(groups):
+        raise WriteError(f"--save: {problem} All else is in {path}.")
+    out.complain(f"Saved {path}")
 
 
 def _report(out: Output, learning: Run, assessment: Assessment, findings: list[Finding]) -> None:
@@ -108,13 +151,12 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
 
     trained = f"{count(learning.episodes, 'episode')}, {count(learning.steps, 'step')}"
     out.fact("trained", trained + f", {count(learning.falls, 'fall')}" * bool(learning.falls))
-    if learning.episodes:
-        mean = {
-            name: learning.history.recent(name).mean() for name in ("success", "reward", "steps")
-        }
+    if recent := len(lately(learning, "success")):
+        mean = {name: lately(learning, name).mean() for name in ("success", "reward", "steps")}
+        since = ", since the change" if recent < len(learning.history.recent("success")) else ""
         out.fact(
             "success",
-            f"{mean['success']:.0%} of the last {min(RECENT, learning.episodes)} episodes, "
+            f"{mean['success']:.0%} of the last {count(recent, 'episode')}{since}, "
             f"{learning.goals / learning.episodes:.0%} of all",
         )
         out.fact("lately", f"reward {number(mean['reward'])} in {number(mean['steps'])} steps")

@@ -1,11 +1,14 @@
 """Editing the maze, even while it trains. What was learned is kept."""
 
+import shlex
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from engine.errors import QmazeError
 from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
 from engine.wording import count
+from tui import command_line
 from tui.cards import progress
 from tui.game import Game
 from tui.keys import key
@@ -153,17 +156,18 @@ class Edit(Working):
 
     @key("ctrl+s", "Save maze", "Save the maze as a file, for `--world FILE`.")
     def save(self) -> None:
-        from engine.loading import save_world
+        from engine.loading import chosen_settings, save_world
 
-        world = self.watch.task.world
-        name = "maze.toml" if world.settings or self._maze.push else "maze.txt"
-        forms.ask_to_write(
-            self.game,
-            "Save the maze",
-            name,
-            partial(save_world, self.watch.task),
-            "qmaze --world {}",
-        )
+        task = self.watch.task
+        chosen = chosen_settings(task)
+
+        def use(path: Path) -> str:
+            """Symbols alone hold no settings, so the command has to."""
+            kept = {} if path.suffix.lower() == ".toml" else chosen
+            return shlex.join(["qmaze", "--world", str(path), *command_line.flags(kept)])
+
+        name = "maze.toml" if chosen or self._maze.push else "maze.txt"
+        forms.ask_to_write(self.game, "Save the maze", name, partial(save_world, task), use)
 
     @key("escape m", "Back", "Stop editing.")
     def back(self) -> None:

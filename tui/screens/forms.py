@@ -1,6 +1,5 @@
 """The forms and lists that several modes open."""
 
-import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -101,7 +100,7 @@ def ask_to_write(
     title: str,
     suggestion: str,
     write: Callable[[Path], object],
-    use: str,
+    use: Callable[[Path], str],
     made: Callable[[Path], list[Path]] = lambda path: [path],
 ) -> None:
     """Ask where, ask again before overwriting, and say how to `use` the result."""
@@ -109,7 +108,7 @@ def ask_to_write(
     def go(form: Form, path: Path) -> None:
         def written(_: object) -> None:
             form.done = True
-            game.say(f"Saved. {use.format(shlex.quote(str(path)))}", Ink.GOOD)
+            game.say(f"Saved. {use(path)}", Ink.GOOD)
 
         game.dialog = form
         game.chore("Saving", partial(write, path), written, partial(refuse, form))

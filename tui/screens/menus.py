@@ -97,7 +97,6 @@ def show_command(game: Game) -> None:
 
 
 def ask_for_figures(game: Game) -> None:
-    figures.require_matplotlib()
     watch = game.session.watch
     if not watch.run.episodes:
         raise QmazeError("There is nothing to plot yet. Press space to train first.")
@@ -109,7 +108,12 @@ def ask_for_figures(game: Game) -> None:
         )
 
     names = figures.TRAINING, figures.SNAPSHOTS
-    use = f"{' and '.join(names)} are in {{}}"
-    forms.ask_to_write(
-        game, "Folder for the figures", ".", write, use, lambda folder: [folder / x for x in names]
-    )
+
+    def use(folder: Path) -> str:
+        return f"{' and '.join(names)} are in {folder}"
+
+    def ask(_: None) -> None:
+        title = "Folder for the figures"
+        forms.ask_to_write(game, title, ".", write, use, lambda folder: [folder / x for x in names])
+
+    game.chore("Loading matplotlib", figures.require_matplotlib, ask)

@@ -1,6 +1,10 @@
 """The keys of any mode that works on the session's own runs."""
 
+import shlex
+from pathlib import Path
+
 from engine import storage
+from engine.errors import QmazeError
 from engine.run import ENDLESS
 from tui.keys import key
 from tui.scenes import VIEWS
@@ -61,10 +65,17 @@ class Working(Mode):
 
     @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.")
     def save(self) -> None:
+        own = ["--algo", self.watch.run.settings.algo] if self.watch.run.algorithm.own else []
         forms.ask_to_write(
             self.game,
             "Save the run",
             "run.qmaze",
-            lambda path: storage.write(self.session.groups()[:1], path),
-            "qmaze --resume {}",
+            self._write,
+            lambda path: shlex.join(["qmaze", "--resume", str(path), *own]),
         )
+
+    def _write(self, path: Path) -> None:
+        present = self.session.groups()[:1]
+        storage.write(present, path)
+        if problem := storage.shortfall(present):
+            raise QmazeError(f"{problem} All else is saved.")
