@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import textual.screen
-from textual import events
+from textual import constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
+from textual._keyboard_protocol import MODIFIER_FUNCTIONAL_KEYS
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
@@ -22,6 +23,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from tui import system
+from tui.incoming import END_OF_PASTE, ESC, PASTE, Incoming
 from tui.pacing import Pacer
 from tui.wire import Box, Wire
 
@@ -32,9 +34,13 @@ else:
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
 _RETRY = 0.02
+_LONGEST_KEY = 32
+_BY_PLACE = str.maketrans("сязыг", "czpsu")  # the same keys, on a Cyrillic keyboard
 
 # Frames are paced here, so a key need not also wait for Textual's own sixtieth of a second.
 textual.screen.UPDATE_PERIOD = 0.002  # type: ignore[misc]
+# Its smooth scrolling has the mouse reported in pixels, and never switches that off again.
+constants.SMOOTH_SCROLL = False  # type: ignore[misc]
 
 
 class LinkedApp(App[None], inherit_bindings=False):
@@ -133,6 +139,9 @@ class _Linked(_Base):
 
     def start_application_mode(self) -> None:
         self._file = sys.__stdout__  # Textual draws on stderr, even where that is redirected
+        # The kitty protocol makes a key of Shift, and ties Ctrl+C to the keyboard's layout. It is
+        # not asked for, but is still understood, in case another program has left it on.
+        constants.DISABLE_KITTY_KEY = True  # type: ignore[misc]
         super().start_application_mode()  # type: ignore[no-untyped-call]
         if self._writer_thread is not None:
             self._writer_thread._queue.maxsize = 0  # a full queue would block the event loop
@@ -161,12 +170,36 @@ class _Linked(_Base):
 
     def run_input_thread(self) -> None:
         """Textual's own loop spins at the end of input, and dies of a stray byte."""
-        parser, decoder = XTermParser(), codecs.getincrementaldecoder("utf-8")("ignore")
+        constants.DISABLE_KITTY_KEY = False  # type: ignore[misc]
+        incoming, decoder = Incoming(), codecs.getincrementaldecoder("utf-8")("ignore")
+        pacer = self._app.pacer
         while not self.exit_event.is_set():
             typed = system.read_terminal(self.fileno, 0.03)
             if typed is None:
                 self._loop.call_soon_threadsafe(self._app.hung_up)
                 return
-            text = decoder.decode(typed)
-            for message in [*(parser.feed(text) if text else ()), *parser.tick()]:
-                self.process_message(message)
+            owed = pacer.answering and pacer.owed > 0
+            for each in incoming.feed(decoder.decode(typed), time.monotonic(), reply_owed=owed):
+                for message in messages_of(each):
+                    self.process_message(message)
+
+
+def messages_of(sent: str) -> list[Message]:
+    """What one character or one whole sequence means. One that Textual does not know is no key."""
+    if sent == ESC:
+        return [events.Key("escape", ESC)]
+    if sent.startswith(PASTE):
+        return [events.Paste(sent[len(PASTE) : -len(END_OF_PASTE)])]
+    if len(sent) > 1 and (sent[1] not in "[O" or len(sent) > _LONGEST_KEY):
+        return []
+    try:
+        # A parser remembers, and would spell out an unknown sequence as keys when the next came.
+        messages = list(XTermParser().feed(sent))
+    except (ValueError, OverflowError):  # a number in it is no character
+        return []
+    for key in (each for each in messages if isinstance(each, events.Key)):
+        if key.key in MODIFIER_FUNCTIONAL_KEYS:
+            return []
+        if key.key.startswith("ctrl+"):
+            return [events.Key(key.key.translate(_BY_PLACE), None)]
+    return messages

@@ -46,5 +46,5 @@ def shows_unicode(stream: TextIO) -> bool:
     if sys.flags.utf8_mode and ctype == "C.UTF-8":
         ctype = None  # Python itself sets this, in place of a locale that it cannot use
     locale = os.environ.get("LC_ALL") or ctype or os.environ.get("LANG") or "utf8"
-    names = stream.encoding or "utf8", locale
+    names = getattr(stream, "encoding", None) or "utf8", locale
     return all("utf8" in name.lower().replace("-", "") for name in names)

@@ -18,7 +18,11 @@ def launch(home, *args, cols=80, rows=24, env=None, **options):
     env = {"XDG_STATE_HOME": str(home), **(env or {})}
     probe = PtyProbe([QMAZE, *args], cols, rows, env=env, cwd=home, **options)
     try:
-        probe.wait_for_bytes(b"quits" if cols < 60 else b"Help", 30)
+        word = "quits" if cols < 60 else "Help"
+        if options.get("emulate", True):
+            probe.wait_for(word, 30)  # on a slow link, a word can be split between two frames
+        else:
+            probe.wait_for_bytes(word.encode(), 30)
     except BaseException:
         probe.close()
         raise

@@ -28,7 +28,9 @@ class Lines(Rows):
 
     def repaint(self) -> None:
         width, height = self.size
-        if width and height:
+        if not (width and height):
+            self._strips = []  # it is hidden, and must not come back with what it showed before
+        else:
             margin = Span(" " * self._margin)
             ASCII.set(self.look.ascii)
             lines = self._card(max(1, width - 2 * self._margin), height)[:height]
