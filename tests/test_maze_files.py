@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -266,3 +267,26 @@ def test_a_sheet_with_ones_for_walls_and_empty_cells_for_floor(tmp_path):
     path = tmp_path / "sheet.csv"
     path.write_text("S,,1,\n,,,\n1,1,,G\n")
     assert load_world(path).maze.lines == ("S.#.", "....", "##.G")
+
+
+@pytest.mark.parametrize(
+    ("rows", "moves"),
+    [
+        ("0000000 0101110 0101010 0101010 0111010 0000000", 13),
+        ("0000000 0S01110 0101010 0101010 01110G0 0000000", 13),
+        ("1110 0010 0011", 5),
+    ],
+)
+def test_where_zero_may_be_the_wall_it_asks(rows, moves):
+    Path("maze.txt").write_text(rows.replace(" ", "\n"))
+    with pytest.raises(engine.QmazeError, match="add --legend wall=0,floor=1"):
+        engine.load_world("maze.txt")
+    assert engine.make_task(engine.load_world("maze.txt", "wall=0,floor=1")).mdp.shortest == moves
+
+
+@pytest.mark.parametrize(
+    "rows", ["11111 10001 10101 11111", "000000 011000 000000 000000", "01000 S111G 00000"]
+)
+def test_where_one_is_plainly_the_wall_it_does_not(rows):
+    Path("maze.txt").write_text(rows.replace(" ", "\n"))
+    assert "1 wall" in engine.load_world("maze.txt").note

@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Flags
 from engine.dynamics import maze_mdp
+from engine.errors import QmazeError
 from engine.formats import drawing, layouts
 from engine.formats.layouts import lines_text
 from engine.formats.legends import EXAMPLE, LEGENDS, Legend, closest
 from engine.formats.margins import squared
 from engine.formats.source import LINE_END, Fault, Row, printable
 from engine.formats.titles import title_length
-from engine.maze import FLOOR, GOAL, MAX_SIDE, START, Maze
+from engine.maze import FLOOR, GOAL, MAX_SIDE, START, WALL, Maze
 from engine.settings import Settings
 
 _LIMIT = f"past the limit of {MAX_SIDE}×{MAX_SIDE} cells"
@@ -51,6 +56,8 @@ def read_maze(
         remarks.append("from the first open cell to the last")
     if titled:
         remarks.append(f"below a title that ends on line {lines[titled - 1].line}")
+    if not given and {"0", "1"} <= set(text):
+        _refuse_if_zero_may_be_wall(text, rows)
     maze = _playable(rows, legend, push)
     form = f"Read as {legend.name} ({legend.key(text)}), {maze.rows}×{maze.cols}"
     return maze, printable(", ".join([form, *remarks]) + ".")
@@ -94,9 +101,53 @@ def _refuse_unknown(rows: Sequence[Row], legend: Legend, *, spaces: bool = False
 
 def _first_to_last(rows: Sequence[Row]) -> list[Row]:
     """An unmarked matrix starts at its first open cell and ends at its last."""
-    text, width = lines_text(rows), len(rows[0].text)
-    text = GOAL.join(text.replace(FLOOR, START, 1).rsplit(FLOOR, 1))
+    text, width = _with_ends(lines_text(rows)), len(rows[0].text)
     return [replace(row, text=text[at * width :][:width]) for at, row in enumerate(rows)]
+
+
+def _with_ends(cells: str) -> str:
+    return GOAL.join(cells.replace(FLOOR, START, 1).rsplit(FLOOR, 1))
+
+
+def _refuse_if_zero_may_be_wall(text: str, rows: Sequence[Row]) -> None:
+    """Some write 1 for floor. Ask, if the 1s make a way that fills the grid, or the only one."""
+    width, ours = len(rows[0].text), lines_text(rows)
+    swap = {"0": WALL, "1": FLOOR}
+    other = "".join(swap.get(each, meant) for each, meant in zip(text, ours, strict=True))
+    if set(text) <= {"0", "1"}:
+        other = _with_ends(other)
+    usual, swapped = _walked(ours, width), _walked(other, width)
+    if swapped is None:
+        return
+    grid, (down, across) = np.array(list(text)).reshape(-1, width), np.nonzero(swapped)
+    fills = np.ptp(down) >= len(rows) - 3 and np.ptp(across) >= width - 3
+    likely = _walled_by("0", grid) or text[0] == text[-1] == "1"
+    if _walled_by("1", grid) or not (usual is None or (fills and likely)):
+        return
+    marks = "".join(f",goal={each}" for each in "EF" if each in text.upper())
+    offer = f"If 0 is the wall, add --legend wall=0,floor=1{marks}"
+    if usual is None:
+        raise Fault(f"the goal cannot be reached if 1 is the wall, but the 1s lead to it.\n{offer}")
+    raise Fault(
+        f"either 0 or 1 could be the wall here. {offer}\n"
+        f"If 1 is, add --legend wall=1,floor=0{marks}"
+    )
+
+
+def _walled_by(symbol: str, grid: NDArray[np.str_]) -> bool:
+    """All round, but for a way in and a way out."""
+    gaps = grid != symbol
+    return min(grid.shape) > 2 and bool(gaps.sum() - gaps[1:-1, 1:-1].sum() <= 2)
+
+
+def _walked(cells: str, width: int) -> Flags | None:
+    """The cells that an agent can get to, if these make a maze whose goal is among them."""
+    try:
+        maze = Maze(tuple(cells[at : at + width] for at in range(0, len(cells), width)))
+    except QmazeError:
+        return None
+    mdp = maze_mdp(maze, Settings())
+    return None if mdp.shortest is None else mdp.reachable.reshape(maze.shape) | maze.where(GOAL)
 
 
 def _playable(rows: Sequence[Row], legend: Legend, push: Sequence[int]) -> Maze:
