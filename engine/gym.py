@@ -4,21 +4,26 @@ import inspect
 import warnings
 from collections.abc import Mapping
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from gymnasium.spaces import Discrete
 from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.errors import QmazeError
 from engine.formats.source import printable
+from engine.gym_args import gym_flags
 from engine.gym_env import MazeEnv
 from engine.gym_tables import general_mdp, grid_mdp
+from engine.gym_wrappers import check_it_follows, step_limit, wrapped_table
 from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, Maze
-from engine.settings import check
+from engine.settings import SETTINGS, check
 from engine.world import World
 
 __all__ = ["MazeEnv", "env_policy", "gym_world"]
@@ -31,18 +36,32 @@ _ACTION_ORDERS: dict[type, tuple[int, ...]] = {
 _RESETS = 1000
 
 
-def gym_world(env_id: str, arguments: Mapping[str, Any]) -> World:
+def gym_world(env_id: str, arguments: Mapping[str, Any], seed: int = 0) -> World:
     """The world of any environment that has a transition table, `env.unwrapped.P`."""
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            closing(gymnasium.make(env_id, **arguments)) as env,
-        ):
-            _check_switches(env.unwrapped, arguments)
-            _check_tabular(env.unwrapped)
-            return _world(env, env_id)
+        with warnings.catch_warnings(action="ignore"):
+            drawn = _seeded_lake(env_id, arguments, seed)
+            with closing(gymnasium.make(env_id, **{**arguments, **drawn})) as env:
+                _check_switches(env.unwrapped, arguments)
+                _check_tabular(env.unwrapped)
+                world = _world(env, env_id, endless=arguments.get("max_episode_steps") == -1)
     except Exception as error:  # an environment is somebody else's code, and may raise anything
         raise QmazeError(f"gym:{printable(env_id)}: {_cause(error, arguments)}") from error
+    return replace(
+        world,
+        name=f"gym:{env_id}",
+        flags=gym_flags(arguments),
+        for_seed=partial(gym_world, env_id, dict(arguments)) if drawn else None,
+    )
+
+
+def _seeded_lake(env_id: str, arguments: Mapping[str, Any], seed: int) -> dict[str, Any]:
+    """With no map, FrozenLake would draw one that no seed could repeat."""
+    spec = gymnasium.registry.get(env_id.rpartition(":")[2])
+    given = {**(spec.kwargs if spec else {}), **arguments}
+    if given.get("map_name", "") is None and given.get("desc") is None:
+        return {"desc": generate_random_map(seed=seed)}
+    return {}
 
 
 def env_policy(env: gymnasium.Env[Any, Any], policy: ArrayLike) -> Ints:
@@ -52,14 +71,16 @@ def env_policy(env: gymnasium.Env[Any, Any], policy: ArrayLike) -> Ints:
     return actions if order is None else np.take(order, actions)
 
 
-def _world(env: gymnasium.Env[Any, Any], title: str) -> World:
+def _world(env: gymnasium.Env[Any, Any], title: str, *, endless: bool) -> World:
     inner: Any = env.unwrapped
-    settings = {"gamma": 0.99, "max_steps": env.spec and env.spec.max_episode_steps}
-    start, maze = _start(inner), _maze(inner)
+    limit = step_limit(env) or (SETTINGS["max_steps"].high if endless else None)
+    settings = {"gamma": 0.99, "max_steps": limit}
+    start, maze, transitions = _start(inner), _maze(inner), wrapped_table(env)
     if maze is None:
-        table = general_mdp(inner.P, start, int(inner.action_space.n))
+        table = general_mdp(transitions, start, int(inner.action_space.n))
     else:
-        table = grid_mdp(inner.P, start, maze, _ACTION_ORDERS[type(inner)])
+        table = grid_mdp(transitions, start, maze, _ACTION_ORDERS[type(inner)])
+    check_it_follows(env, transitions)
     note = f"Gymnasium's own table of {table.states:,} states and {table.actions} actions."
     if not hasattr(inner, "initial_state_distrib"):
         note += f" Its starts are estimated from {_RESETS:,} resets."

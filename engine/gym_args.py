@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from engine.errors import QmazeError
 
 _WORDS = {
@@ -49,5 +51,6 @@ def _value(text: str) -> Any:
 
 
 def _text(value: object) -> str:
+    value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
     plain = isinstance(value, str) and value.isalnum() and _value(value) == value
     return str(value) if plain else repr(value)

@@ -40,7 +40,7 @@ def grid_mdp(table: Transitions, start: Floats, maze: Maze, order: Sequence[int]
 def general_mdp(table: Transitions, start: Floats, actions: int) -> MDP:
     """Any table, with its own action numbers, and each action's likeliest outcome first."""
     rows = [
-        [_merged(table[state][action]) for action in range(actions)] for state in range(len(start))
+        [merged(table[state][action]) for action in range(actions)] for state in range(len(start))
     ]
     mdp = _checked(_stacked(rows, start))
     mdp = _only(mdp, mdp.reachable)
@@ -59,7 +59,7 @@ def transitions(mdp: MDP) -> dict[int, dict[int, list[Outcome]]]:
     def outcomes(state: int, action: int) -> list[Outcome]:
         if not mdp.live[state]:
             return [(1.0, state, 0.0, True)]
-        return _merged(list(zip(*(part[state][action] for part in parts), strict=True)))
+        return merged(list(zip(*(part[state][action] for part in parts), strict=True)))
 
     return {
         state: {action: outcomes(state, action) for action in range(mdp.actions)}
@@ -67,7 +67,7 @@ def transitions(mdp: MDP) -> dict[int, dict[int, list[Outcome]]]:
     }
 
 
-def _merged(outcomes: Sequence[Outcome]) -> list[Outcome]:
+def merged(outcomes: Sequence[Outcome]) -> list[Outcome]:
     """The outcomes that can happen, likeliest first. Only those alike in every way are joined."""
     chances: dict[tuple[int, float, bool], float] = defaultdict(float)
     for chance, next_state, reward, terminated in outcomes:

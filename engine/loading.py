@@ -17,7 +17,7 @@ from engine.formats.legends import Legend, parse_legend
 from engine.formats.maze_file import numbered, read_maze
 from engine.formats.source import Fault, printable, read_text
 from engine.formats.world_file import is_world_file, read_world, world_text
-from engine.gym_args import gym_flags, parse_gym_args
+from engine.gym_args import parse_gym_args
 from engine.settings import MAZE, SETTINGS, Options
 from engine.task import Task
 from engine.world import World
@@ -80,7 +80,7 @@ def _from_gym(env_id: str, arguments: Mapping[str, Any]) -> World:
         from engine.gym import gym_world
     except ModuleNotFoundError as error:
         raise QmazeError(f"Gymnasium is not installed. {how_to_install('gymnasium')}") from error
-    return replace(gym_world(env_id, arguments), name=_GYM + env_id, flags=gym_flags(arguments))
+    return gym_world(env_id, arguments)
 
 
 def _from_file(name: str, legend: str | None) -> World:

@@ -5,8 +5,10 @@ import sys
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.spaces import Discrete
 from gymnasium.utils.env_checker import check_env
+from gymnasium.wrappers import TransformReward
 
 import engine
 from engine import Event, QmazeError
@@ -146,7 +148,7 @@ def test_refusals(name, arguments, message, recwarn):
 def test_without_the_extra(monkeypatch):
     monkeypatch.delitem(sys.modules, "engine.gym")
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    with pytest.raises(QmazeError, match=r"pip install '\.\[gym\]'"):
+    with pytest.raises(QmazeError, match="-m pip install gymnasium"):
         load_world("gym:Taxi-v4")
 
 
@@ -186,3 +188,66 @@ def test_truncating_and_drawing():
     assert env.step(0) == (0, -10, False, False, {})
     assert env.step(3) == (1, -1, False, True, {})
     assert env.render() == "S@G\n"
+
+
+def registered(monkeypatch, make):
+    spec = gymnasium.envs.registration.EnvSpec("Mine-v0", make, max_episode_steps=100)
+    monkeypatch.setitem(gymnasium.registry, spec.id, spec)
+    return "gym:Mine-v0"
+
+
+def test_a_wrapper_of_the_reward_is_honoured(monkeypatch):
+    lake = FrozenLakeEnv(desc=["SFFF", "FFFF", "FFFF", "FFFG"], is_slippery=False)
+    name = registered(monkeypatch, lambda: TransformReward(lake, lambda r: r - 1))
+    assert engine.solve(name).value == pytest.approx(-4.901, abs=1e-3)
+
+
+class Generous(FrozenLakeEnv):
+    """Pays more for a goal that playing at random would seldom find."""
+
+    def __init__(self):
+        super().__init__(map_name="8x8")
+
+    def step(self, action):
+        state, reward, *rest = super().step(action)
+        return state, 2 * reward, *rest
+
+
+class Grippy(FrozenLakeEnv):
+    """The table's outcomes, at other odds."""
+
+    def step(self, action):
+        _, self.s, reward, ends = self.P[self.s][action][-1]
+        return self.s, reward, ends, False, {}
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: gymnasium.wrappers.StickyAction(FrozenLakeEnv(), 0.2), "wrapper StickyAction"),
+        (lambda: gymnasium.wrappers.NormalizeReward(FrozenLakeEnv()), "wrapper NormalizeReward"),
+        (
+            lambda: TransformReward(FrozenLakeEnv(), lambda r: r + np.random.rand()),
+            "TransformReward",
+        ),
+        (Generous, r"Generous.step does not follow.*\n.*paid 2 and ended"),
+        (Grippy, r"Grippy.step does not follow.*\n.*other odds"),
+    ],
+)
+def test_what_the_table_does_not_show_is_refused_by_name(monkeypatch, make, message):
+    with pytest.raises(QmazeError, match=message):
+        load_world(registered(monkeypatch, make))
+
+
+def test_a_random_lake_follows_the_seed():
+    def lake(**settings):
+        world = load_world("gym:FrozenLake-v1", gym_args={"map_name": None})
+        return engine.make_task(world, **settings).maze
+
+    assert lake(seed=3) == lake(seed=3) == lake(seed=9, maze_seed=3) != lake(seed=4)
+
+
+def test_minus_one_steps_is_no_limit():
+    task = engine.make_task(load_world("gym:FrozenLake-v1", gym_args={"max_episode_steps": -1}))
+    policy = engine.optimum(task.mdp, 0.99).policy
+    assert success_chance(task.mdp, policy, task.settings.max_steps) == pytest.approx(14 / 17)
