@@ -44,7 +44,11 @@ def setting_text(value: object) -> str:
 
 
 def flags(options: Options) -> str:
-    return " ".join(f"{SETTINGS[name].flag} {setting_text(each)}" for name, each in options.items())
+    """As they are typed: a switch that is on takes no value."""
+    return " ".join(
+        SETTINGS[name].flag if each is True else f"{SETTINGS[name].flag} {setting_text(each)}"
+        for name, each in options.items()
+    )
 
 
 def count(amount: int, noun: str) -> str:

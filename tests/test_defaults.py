@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 import engine
@@ -40,7 +42,7 @@ def test_what_the_user_gives_is_never_changed():
 def test_a_flag_beats_the_world_which_beats_the_default():
     rules = engine.make_task("frozen-lake", alpha=0.2, wind=0.1).settings
     assert (rules.alpha, rules.alpha_final, rules.wind, rules.slip) == (0.2, 0.2, 0.1, 0)
-    assert (rules.gamma, rules.q_init) == (0.99, 0)
+    assert (rules.gamma, rules.lambda_) == (0.99, 0.9)
 
 
 def test_a_live_change_fits_nothing_again():
@@ -53,3 +55,40 @@ def test_maze_seed_holds_the_maze_still():
     first, second = (engine.train(maze_seed=3, seed=seed, episodes=5) for seed in (1, 2))
     assert first.task.maze == second.task.maze == engine.generate(seed=3)
     assert (first.q != second.q).any()
+
+
+@pytest.mark.parametrize("cells", [20, 45, 62, 75, 81, 82])
+def test_a_corridor_of_any_length_is_learned(cells):
+    corridor = engine.Maze((f"S{'.' * (cells - 2)}G",))
+    runs = engine.sweep({"algo": ["q-learning", "sarsa"]}, corridor, seeds=3).runs
+    assert all(run["solved"] for run in runs)
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa"])
+def test_the_budget_has_no_step_in_it(algo):
+    corridors = (engine.Maze((f"S{'.' * floor}G",)) for floor in range(5, 120))
+    budgets = [engine.make_task(each, algo=algo).settings.episodes for each in corridors]
+    assert all(0 <= longer - shorter <= 60 for shorter, longer in pairwise(budgets))
+
+
+def test_random_lakes_are_learned():
+    lakes = engine.load_world("gym:FrozenLake-v1", gym_args={"map_name": None})
+    assert sum(engine.assess(engine.train(lakes, seed=seed)).solved for seed in range(6)) >= 5
+
+
+@pytest.mark.parametrize(
+    ("world", "settings"),
+    [("dyna", {"algo": "double-q"}), ("windy", {"wind": 0.1}), ("cliff", {"algo": "monte-carlo"})],
+)
+def test_another_experiment_in_a_built_in_world_gets_what_it_needs(world, settings):
+    runs = engine.sweep({}, world, seeds=10, **settings).runs
+    assert sum(run["solved"] for run in runs) >= 9
+
+
+@pytest.mark.parametrize(
+    ("world", "algo", "numbers"),
+    [("cliff", "sarsa", (0.5, 500)), ("windy", "sarsa", (0.5, 500)), ("dyna", None, (0.1, 50))],
+)
+def test_the_books_own_runs_keep_the_books_numbers(world, algo, numbers):
+    rules = engine.make_task(world, algo=algo).settings
+    assert (rules.alpha, rules.episodes) == numbers and rules.alpha_final == rules.alpha

@@ -50,13 +50,13 @@ def verdict(assessment: Assessment) -> str:
     truth = assessment.truth
     if assessment.learned_to_stay_away:
         return (
-            f"It learned the optimum, and that does not arrive: {share(assessment.arrival)} of "
-            f"the time, where {share(truth.best_arrival)} is possible. Not solved."
+            f"Not solved: it learned the optimum, and that does not arrive. It gets there "
+            f"{share(assessment.arrival)} of the time; {share(truth.best_arrival)} is possible."
         )
     if not truth.by_value:
         return route_verdict(assessment.progress)
     return (
-        f"The greedy policy is worth {number(assessment.value)}, and the best "
-        f"{number(truth.optimum.value)}. It arrives {share(assessment.arrival)} of the time: "
-        f"{'solved' if assessment.solved else 'not solved'}."
+        f"{'Solved' if assessment.solved else 'Not solved'}: the greedy policy is worth "
+        f"{number(assessment.value)} (best {number(truth.optimum.value)}), and arrives "
+        f"{share(assessment.arrival)}."
     )

@@ -1,10 +1,13 @@
 """Settings that held the learner back."""
 
 import math
+from typing import Any
 
 from engine import defaults, wording
-from engine.diagnosis.case import Case, Finding
-from engine.learners import DynaQ
+from engine.arrival import mean_length
+from engine.diagnosis.case import NO_CURE, Case, Finding
+from engine.learners.dyna_q import DynaQ
+from engine.learners.monte_carlo import MonteCarlo
 from engine.learners.traces import TraceLearner
 from engine.settings import Options
 
@@ -106,7 +109,7 @@ def timid(case: Case) -> Finding | None:
 
 def overconfident(case: Case) -> Finding | None:
     start = case.settings.q_init
-    if start <= max(0.0, case.hopeful):
+    if start <= max(0.0, case.hopeful, case.usual.q_init):
         return None
     cause = f"Q started at {wording.number(start)}, and had not yet worn down to the truth."
     return case.finding("too-few-episodes", cause, q_init=_sound_start(case))
@@ -136,6 +139,23 @@ def long_traces(case: Case) -> Finding | None:
     return case.finding("learner-misled-by-noise", cause, **{"lambda": 0.3})
 
 
+def never_forgets(case: Case) -> Finding | None:
+    """Short episodes keep its first returns mild, and starts anywhere make up for their length."""
+    if not case.learns_as(MonteCarlo) or (not case.mdp.noisy and case.settings.gamma < 1):
+        return None
+    cause = "Monte Carlo's averages never forget its first, worst returns."
+    remedy: dict[str, Any] = {"epsilon": 0.3, "epsilon_min": 0.3, "random_starts": True}
+    length = mean_length(case.mdp, case.truth.optimum.policy)
+    if max(30, 2 * length) < case.settings.max_steps / 2:
+        remedy["max_steps"] = math.ceil(max(30, 2 * length))
+    remedy["episodes"] = max(
+        case.progress.episodes, case.usual.episodes * (1 if case.settings.random_starts else 4)
+    )
+    if not (finding := case.finding("learner-misled-by-noise", cause, **remedy)).remedy:
+        return case.finding("learner-misled-by-noise", f"{cause} {NO_CURE}")
+    return finding
+
+
 def unhopeful(case: Case) -> Finding | None:
     """Where a trap ends the search for the only prize, it is seldom found, and then by one way."""
     if not (case.usual.q_init > 0 and case.settings.q_init <= 0 and case.mdp.noisy):
@@ -151,5 +171,5 @@ def unhopeful(case: Case) -> Finding | None:
 CAUSES = (  # the likeliest first
     *(pessimistic, cheap_bumps, cheap_traps, far_too_few, cap_often_hit, short_sighted),
     *(timid, overconfident, jittery, kept_exploring, stopped_exploring, too_few),
-    *(unhopeful, replays_luck, long_traces),
+    *(unhopeful, replays_luck, long_traces, never_forgets),
 )
