@@ -29,16 +29,19 @@ docs: $(VENV)/.dev
 	$(BIN)/python -m scripts.tables
 	$(BIN)/python -m scripts.animation
 
-$(BIN)/python:
+# Its pip, not its python: a try that fails for want of python3-venv leaves only the python.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 		"qmaze needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { echo "$(PYTHON) cannot make an environment." \
+		"On Debian and Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.app: pyproject.toml | $(BIN)/python
+$(VENV)/.app: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install -q -e .
 	@touch $@
 
-$(VENV)/.dev: pyproject.toml | $(BIN)/python
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install -q -e '.[dev]' $(PINS)
 	@touch $@ $(VENV)/.app
 

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
 
@@ -37,4 +38,6 @@ def extensions() -> list[Extension]:
     return compiled
 
 
-setup(ext_modules=extensions())
+# setuptools ships whatever an earlier build left in build/, so each build gets a new folder.
+with TemporaryDirectory() as scratch:
+    setup(ext_modules=extensions(), options={"build": {"build_base": scratch}})

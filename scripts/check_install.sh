@@ -11,6 +11,17 @@ python3 -m venv env
 env/bin/pip install -q build
 env/bin/python -m build --outdir dist source >build.log 2>&1 || { cat build.log; exit 1; }
 
+# The source distribution has all that its tests need.
+diff <(git -C source ls-files benchmarks docs scripts tests | sort) \
+  <(tar -tzf dist/*.tar.gz | cut -d/ -f2- | grep -E '^(benchmarks|docs|scripts|tests)/.*[^/]$' | sort)
+
+# What an earlier build left behind is not shipped.
+mkdir -p source/build/lib/engine
+touch source/build/lib/engine/renamed.py
+env/bin/pip wheel -q --no-deps --wheel-dir again ./source
+diff <(env/bin/python -m zipfile -l dist/*.whl | cut -d' ' -f1 | sort) \
+  <(env/bin/python -m zipfile -l again/*.whl | cut -d' ' -f1 | sort)
+
 for package in dist/*.whl "git+file://$checkout"; do
   env/bin/pip uninstall -q -y qmaze 2>/dev/null
   env/bin/pip install -q "$package"
