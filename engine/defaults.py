@@ -32,13 +32,13 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
     unsettled = risky or (restless and "episodes" not in chosen)
     # Where only the goal pays and traps end the search for it, as on a frozen lake, a learner must
     # think well of what it has not tried, and try for long.
-    unguided = traps and maze is not None and not mdp.reward[mdp.live][events == Event.MOVE].any()
+    unguided = traps and not mdp.reward[mdp.live][events == Event.MOVE].any()
     # In an open room under noise, many routes are nearly as good, and the first found would stay.
     gusty = mdp.noisy and maze is not None and maze.loops > mdp.states / 4
     gusty = gusty and chosen.get("episodes", _PATIENT) >= _PATIENT / 2
 
     if maze is None:
-        gamma, episodes = 0.99, max(5000.0, 20 * mdp.states)
+        gamma, episodes = 0.99, max(20_000.0 if unguided else _PATIENT, 20 * mdp.states)
     else:
         gamma = 1 - 0.1 * min(1, _ROUTE / route) ** 2
         by_size = plain.episodes * max(1, mdp.states / _CELLS) * (2 if risky else 1)

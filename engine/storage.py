@@ -23,7 +23,7 @@ from engine.run import Run
 from engine.settings import SETTINGS, check
 from engine.snapshot import MISFITS, Snapshot, check_fit, restore, snapshot
 from engine.task import Task
-from engine.world import World
+from engine.world import LIKE_A_STEP, World
 
 FORMAT, VERSION = "qmaze-run", 1
 MOST_BYTES = 8 * 2**30  # unpacked
@@ -181,8 +181,8 @@ def _snapshot(described: dict[str, Any], archive: zipfile.ZipFile) -> Snapshot:
     maze, table = about["maze"], arrays(about["table"])
     labels: dict[str, Any] = {name: _typed(about[name], kind) for name, kind in _LABELS.items()}
     labels |= {name: _words(about.get(name, [])) for name in _LISTS}
-    if maze is None and not table:
-        raise ValueError("a world has a maze or a table")
+    if (maze is None and not table) or not set(labels["like_a_step"]) <= set(LIKE_A_STEP):
+        raise ValueError("no world is like this")
     world = World(
         maze=None if maze is None else Maze(_words(maze["lines"]), tuple(maze["push"])),
         table=MDP(*table) if table else None,

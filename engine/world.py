@@ -9,6 +9,8 @@ from engine.maze import Maze
 from engine.mdp import MDP
 from engine.settings import Options, Settings
 
+LIKE_A_STEP = "goal_reward", "bump_reward"  # the rewards that may follow the step reward
+
 
 @dataclass(frozen=True, eq=False)
 class World:

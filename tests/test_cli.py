@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.extras import how_to_install
 from engine.timeline import Timeline
 from tests.support.terminal import QMAZE
 from tui import figures
@@ -133,7 +134,7 @@ def test_a_place_that_cannot_be_written_is_found_before_training(qmaze, flags):
 def test_without_matplotlib_it_says_how_to_get_it_before_training(qmaze, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     status, _, err = qmaze("train --plot --episodes 999999999")
-    assert status == 2 and ".[plot]" in err
+    assert status == 2 and f"{sys.executable} -m pip install matplotlib" in err
 
 
 @pytest.mark.parametrize(
@@ -174,3 +175,21 @@ def test_a_closed_pipe_is_quiet():
 
 def test_version_names_the_build(qmaze):
     assert qmaze("--version")[1].endswith("(pure Python)\n")
+
+
+def test_help_has_no_colour_codes(qmaze, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "x1b" not in qmaze("train --help")[1]
+
+
+def test_a_notebooks_back_end_does_not_stop_a_plot(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "no such back end")
+    subprocess.run([QMAZE, "train", "--episodes", "5", "--plot"], check=True, capture_output=True)
+    assert Path(figures.TRAINING).exists()
+
+
+def test_the_advice_to_install_fits_pipx(monkeypatch, tmp_path):
+    (tmp_path / "qmaze").mkdir()
+    (tmp_path / "qmaze" / "pipx_metadata.json").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "qmaze"))
+    assert how_to_install("matplotlib").endswith("pipx inject qmaze matplotlib")

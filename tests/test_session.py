@@ -1,11 +1,13 @@
 """No change loses work for good, in the session or in its autosave."""
 
 import json
+from pathlib import Path
 
 import engine
 from engine import storage
+from tests.test_run import RULES
 from tui import autosave
-from tui.session import Session
+from tui.session import MOST_UNDO, Session
 
 
 def trained(episodes=50, **settings):
@@ -35,16 +37,76 @@ def test_an_edited_maze_is_autosaved_even_after_a_new_one():
     session.edit(session.task.maze.painted({(0, 7): "."}))
     session.new_maze()
     saver.save_now()
-    _, ((earlier,),) = storage.open_groups(saver.path)
-    assert earlier.task.maze[0, 7] == "."
+    _, earlier = storage.open_groups(saver.path)
+    assert [each.task.maze[0, 7] for (each,) in earlier] == [".", "#"]
 
 
-def test_the_latest_and_the_most_trained_are_both_saved():
+def test_all_that_undo_holds_is_saved_in_order():
+    session = trained(300)
+    session.edit(session.task.maze.painted({(0, 7): "."}))
+    for _ in range(3):
+        session.new_maze()
+        session.watch.step()
+    resumed = Session(*saved_runs(session))
+    while what := session.undo():
+        assert resumed.undo() == what
+        assert (resumed.task.maze, resumed.run.steps) == (session.task.maze, session.run.steps)
+    assert resumed.run.episodes == 300
+
+
+def test_what_was_made_by_hand_goes_last():
+    session = trained(0)
+    session.edit(edited := session.task.maze.painted({(0, 7): "."}))
+    for _ in range(MOST_UNDO + 20):
+        session.new_maze()
+        session.watch.advance(50)
+    assert edited in [group[0].task.maze for group in saved_runs(session)[1]]
+
+
+def test_many_strokes_do_not_push_training_out():
     session = trained(300)
     session.new_maze()
-    session.watch.advance(10)
-    session.reset()
-    assert [each.episodes for (each,) in saved_runs(session)[1]] == [0, 300]
+    for stroke in range(MOST_UNDO + 20):
+        session.edit(session.task.maze.painted({(1, 1): ".T"[stroke % 2]}))
+    assert max(entry.runs[0].episodes for entry in session.undos) == 300
+
+
+def test_an_old_autosave_with_an_edit_outlives_larger_ones():
+    folder = autosave.Autosave(session := trained(0)).path.parent
+    folder.mkdir(parents=True)
+    session.edit(session.task.maze.painted({(0, 7): "."}))
+    storage.write(session.groups(), folder / "edit.qmaze")
+    for number in range(autosave.NEWEST + autosave.LARGEST + 2):
+        engine.save(engine.train(episodes=60), folder / f"{number}.qmaze")
+    saver = autosave.Autosave(session := trained(0))
+    session.watch.step()
+    saver.save_now()
+    assert len(autosave.saves()) == autosave.NEWEST + autosave.LARGEST + 1
+    assert folder / "edit.qmaze" in autosave.saves()
+
+
+def test_a_learner_that_cannot_be_saved_costs_only_that_attribute():
+    session = trained(5, algo=f"{RULES}:MyRule")
+    session.run.learner.log, session.run.learner.loop = Path(), []
+    session.run.learner.loop.append(session.run.learner.loop)
+    saver = autosave.Autosave(session)
+    session.switch("sarsa")
+    session.watch.advance(7)
+    saver.save_now()
+    assert "self.log holds a PosixPath" in saver.problem
+    assert engine.load(saver.path).steps == 7
+    own = engine.load(saver.path, f"{RULES}:MyRule")
+    assert own.episodes == 5 and "self.log, self.loop" in own.marks[-1][1]
+
+
+def test_your_own_learners_run_outlives_a_new_world_and_a_resume_without_it():
+    session = trained(5, algo=f"{RULES}:MyRule")
+    session.switch("sarsa")
+    session.choose_world(engine.load_world("cliff"))
+    without = Session(*saved_runs(session))
+    assert without.undo() and without.run.settings.algo == "sarsa"
+    saved_runs(without)
+    assert engine.load("all", f"{RULES}:MyRule").episodes == 5
 
 
 def test_what_was_undone_survives_the_next_change():
@@ -65,8 +127,11 @@ def test_auto_means_auto_again():
 
 def test_train_resumes_the_named_run_and_keeps_the_other(qmaze):
     session = trained(5)
+    session.reset()
+    session.watch.advance(10**6, 5)
     session.switch("sarsa", place=1)
     saved_runs(session)
     found = json.loads(qmaze("train --json --resume all --save all --algo sarsa --episodes 9")[1])
     assert found["settings"]["algo"] == "sarsa"
-    assert [run.episodes for run in storage.open_groups("all")[0]] == [9, 5]
+    runs, earlier = storage.open_groups("all")
+    assert [run.episodes for run in runs] == [9, 5] and earlier[0][0].episodes == 5

@@ -4,6 +4,8 @@ import os
 import random
 import zipfile
 from collections import Counter, defaultdict, deque
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
@@ -182,3 +184,41 @@ def test_the_timeline_is_bounded_and_every_moment_has_the_same_future(monkeypatc
         again = restore(moment)
         again.advance(run.steps - again.steps)
         assert_same(run, again)
+
+
+def leaves(tree, path=()):
+    yield path
+    if isinstance(tree, dict | list):
+        for key in tree if isinstance(tree, dict) else range(min(len(tree), 4)):
+            yield from leaves(tree[key], (*path, key))
+
+
+@pytest.mark.parametrize("wrong", [-1, None, "x", [], 1e300])
+def test_no_wrong_value_in_a_file_gives_a_traceback(qmaze, wrong):
+    run = engine.start("windy", algo="dyna-q", planning=1, max_steps=20)
+    run.advance(50)
+    run.change(run.task.changed(alpha=0.2), "alpha")
+    engine.save(run, "good")
+    with zipfile.ZipFile("good") as good:
+        members = {name: good.read(name) for name in good.namelist()}
+    for *way, last in filter(None, leaves(json.loads(members["run.json"]))):
+        index = json.loads(members["run.json"])
+        reduce(getitem, way, index)[last] = wrong
+        with zipfile.ZipFile("bad", "w") as bad:
+            for name, content in {**members, "run.json": json.dumps(index)}.items():
+                bad.writestr(name, content)
+        assert qmaze("train --resume bad --episodes 4")[0] in (0, 2), (*way, last)
+
+
+def test_what_could_not_be_opened_is_not_written(monkeypatch):
+    engine.save(engine.start(), "run")
+    monkeypatch.setattr(storage, "MOST_BYTES", 20_000)
+    with pytest.raises(engine.QmazeError, match="past the limit"):
+        engine.save(engine.start(rows=51, cols=51), "run")
+    assert engine.load("run").settings.rows == 9
+
+
+def test_saving_over_a_private_file_keeps_it_private():
+    Path("run").touch(0o600)
+    engine.save(engine.start(), "run")
+    assert Path("run").stat().st_mode & 0o777 == 0o600

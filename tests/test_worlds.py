@@ -121,3 +121,29 @@ def test_a_name_beats_a_file_and_a_path_is_always_a_file(tmp_path, monkeypatch):
 def test_refusals(arguments, message):
     with pytest.raises(engine.QmazeError, match=message):
         load_world(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "value"),
+    [("russell-norvig", -0.01, 0.9332), ("russell-norvig", -2, -8.815), ("cliff", -2, -26)],
+)
+def test_a_bump_costs_what_a_step_does(name, step, value):
+    assert engine.solve(name, step_reward=step).value == pytest.approx(value, abs=5e-4)
+    engine.save(engine.start(name), "run")
+    assert engine.load("run").task.changed(step_reward=step).settings.bump_reward == step
+    assert engine.make_task(name, step_reward=step, bump_reward=-7).settings.bump_reward == -7
+
+
+@pytest.mark.parametrize(
+    ("section", "message"),
+    [
+        ("alpha = 0.5", "2:2: experiment: this section needs a list"),
+        ('learners = ["sarsaa"]', "3:1: learners: .*Did you mean sarsa"),
+        ("learners = []\nslip = 0.1", "4:1: slip: this is no learner's setting"),
+        ("learners = []\nalpha = 7", "4:1: alpha: 7 is past"),
+    ],
+)
+def test_a_mistake_in_an_experiment_is_placed(section, message):
+    Path("w.toml").write_text(f'map = "S.G"\n[experiment]\n{section}')
+    with pytest.raises(engine.QmazeError, match=message):
+        load_world("w.toml")

@@ -1,11 +1,12 @@
 """What is on screen and what each key does, with no Textual in sight."""
 
 import gc
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from engine.errors import QmazeError
+from engine.errors import QmazeError, Stuck
 from tui.dialogs import Dialog
 from tui.errands import Errands
 from tui.keys import keys_of
@@ -45,6 +46,7 @@ class Game:
         self.dialog: Dialog | None = None
         self.impatient = False  # a long chore that can stop early should
         self.message: tuple[str, int] | None = None  # shown in place of the verdict until a key
+        self.last_hang, self._read_by = "", 0.0
         self.mode = self.home = home(self)
         self._typed_ahead: deque[Callable[[], None]] = deque(maxlen=200)
 
@@ -81,7 +83,8 @@ class Game:
 
     def _catch_up(self) -> None:
         while self._typed_ahead and not self.held:
-            self.message = None
+            if time.monotonic() > self._read_by:
+                self.message = None
             try:
                 self._typed_ahead.popleft()()
             except QmazeError as error:
@@ -119,6 +122,9 @@ class Game:
             raise error
         self.playback.pause()
         self.say(str(error), Ink.BAD)
+        if isinstance(error.__cause__, Stuck):
+            # Keys that were pressed at the frozen screen must not wipe this away unread.
+            self.last_hang, self._read_by = str(error), time.monotonic() + 0.5
 
     def chore(
         self,

@@ -15,10 +15,10 @@ from engine.formats.source import Fault, Row, printable, quoted
 from engine.maze import MAX_SIDE, Maze
 from engine.settings import LEARNING, MAZE, SETTINGS, Options, Value
 from engine.task import Task
-from engine.world import World
+from engine.world import LIKE_A_STEP, World
 
 _KEYS = ("title", "note", "map", "push", "experiment", *SETTINGS)
-_TIEABLE, _STEP_REWARD = ("goal_reward", "bump_reward"), ("step-reward", "step_reward")
+_STEP_REWARD = "step-reward", "step_reward"
 _POSITION = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
 
@@ -29,7 +29,7 @@ def is_world_file(text: str) -> bool:
 def read_world(text: str, legend: Legend | None = None) -> World:
     """The world that a TOML text describes. Reading one never loads code."""
     document = _Document(text)
-    tied = tuple(name for name in _TIEABLE if document.values.get(name) in _STEP_REWARD)
+    tied = tuple(name for name in LIKE_A_STEP if document.values.get(name) in _STEP_REWARD)
     named = (name for name in document.values if name in SETTINGS and name not in tied)
     settings = {name: _setting(document, name, document.values[name]) for name in named}
     experiment, suited = _experiment(document)

@@ -100,8 +100,8 @@ def show(session: Session, args: Namespace, out: Output, opening: Callable[["Gam
             app.watchdog.cancel()
         elif not app.game.held:  # it did not leave of its own accord, so has not yet saved
             app.autosave.save_now()
-    if app.autosave.problem:
-        out.complain(app.autosave.problem)
+    for problem in filter(None, (app.game.last_hang, app.autosave.problem)):
+        out.complain(problem)
     if app.autosave.written:
         out.complain(_way_back(session))
     return app.return_code or 0

@@ -176,7 +176,7 @@ def found_shortest(it: Trained) -> float:
 
 @measure("solved", "share")
 def solved(it: Trained) -> float:
-    """The share of runs whose greedy route reaches a goal; under noise, within 10% of V*."""
+    """The share of runs whose greedy policy arrives; under noise, also within 10% of V*."""
     return it.assessment.solved
 
 
