@@ -39,7 +39,7 @@ from engine.learners import Sarsa
 class Rule(Sarsa):
     def learn(self, state, action, reward, next_state, next_action, terminated):
         best = np.argmax(self.table.q[next_state]) + self.random.below(np.int64(1))
-        super().learn(np.int32(state), action, np.float32(reward), next_state, best, terminated)
+        super().learn(np.int32(state), action, np.float64(reward), next_state, best, terminated)
         self.table.update(np.int64(state), np.uint8(action), np.float32(0.1), np.float32(0.01))
 
 for algo in "q-learning", Rule:
