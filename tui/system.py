@@ -13,6 +13,8 @@ from pathlib import Path
 from types import FrameType
 
 POSIX = sys.platform != "win32"
+# Forked workers start at once, and need no helper process that a hang-up could kill under them.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from tui.cli.destinations import check_file, check_folder, share_stdout, writing
 from tui.cli.output import Aside, Output, strict_json
 from tui.cli.progress import ProgressBar
 from tui.cli.stopping import noting_signals
-from tui.system import stop_signals, usable_cores
+from tui.system import START_METHOD, stop_signals, usable_cores
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -93,7 +93,9 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
-    pool = ProcessPoolExecutor(jobs, initializer=_serve_parent)
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context(START_METHOD), initializer=_serve_parent
+    )
     try:
         yield pool
     except BaseException:
