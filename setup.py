@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
 
-NOT_HOT = {"__init__", "custom", "global_random"}
+NOT_HOT = {"__init__", "custom", "surroundings"}
 HOT = [
     *(
         f"engine/{name}.py"

@@ -40,6 +40,8 @@ class Packer:
             return [type(value).__name__, *entries, factory]
         if type(value) is random.Random:
             return ["random", self.pack(value.getstate())]
+        if type(value) is np.random.RandomState:
+            return ["random state", self.pack(value.get_state())]
         if isinstance(value, np.random.Generator) and type(value.bit_generator) is np.random.PCG64:
             return ["generator", value.bit_generator.state]
         return self._boxed(value)
@@ -81,6 +83,10 @@ class Packer:
                 dice = random.Random()
                 dice.setstate(self.unpack(state))
                 return dice
+            case ["random state", state]:
+                legacy = np.random.RandomState(0)
+                legacy.set_state(self.unpack(state))
+                return legacy
             case ["generator", state]:
                 generator = np.random.default_rng(0)
                 generator.bit_generator.state = state

@@ -11,7 +11,7 @@ from engine.errors import MISHAPS, LearnerError, QmazeError
 from engine.history import History
 from engine.learners import Algorithm
 from engine.learners.base import Learner
-from engine.learners.global_random import GlobalRandom
+from engine.learners.surroundings import Surroundings, own_namespaces
 from engine.mdp import MDP, Event
 from engine.native import Whole
 from engine.sampler import Outcome, Sampler
@@ -51,15 +51,11 @@ class Run:
             q = np.where(mdp.live[:, None], settings.q_init, np.zeros(mdp.actions))
         self.task = task
         self.algorithm = algorithm
-        self.global_random = GlobalRandom(algorithm.rule, settings.seed) if algorithm.own else None
-        table = PlainTable(q) if algorithm.own else Table(q)
+        self.surroundings: Surroundings | None = None
         try:
-            with self._own_luck():
-                self.learner: Learner = algorithm.rule(table, settings)
+            self.learner: Learner = self._new_learner(q)
         except MISHAPS as error:
             raise LearnerError.blame(error) from error
-        if self.global_random:
-            self.global_random.seed_attributes(self.learner)
         self.history = History()
         self.schedule = Schedule(settings, 0, settings.epsilon)
         self.earlier_visits: Ints = np.zeros(q.shape, np.int64)  # made under another sampler
@@ -75,13 +71,22 @@ class Run:
         self._outcome = Outcome(0, 0, 0.0, 0, 0)  # of the last step
         self._begin_episode()
 
+    def _new_learner(self, q: Floats) -> Learner:
+        rule, settings = self.algorithm.rule, self.settings
+        if not self.algorithm.own:
+            return rule(Table(q), settings)
+        self.surroundings = Surroundings(
+            settings.seed, own_namespaces(rule), self.algorithm.neighbours
+        )
+        return self.surroundings.made(lambda: rule(PlainTable(q), settings))
+
     def __reduce__(self) -> tuple[object, ...]:
         from engine.snapshot import restore, snapshot
 
         return restore, (snapshot(self),)
 
-    def _own_luck(self) -> AbstractContextManager[None]:
-        return self.global_random.in_force() if self.global_random else nullcontext()
+    def _surroundings(self) -> AbstractContextManager[None]:
+        return self.surroundings.in_force() if self.surroundings else nullcontext()
 
     def _begin_episode(self) -> None:
         self.state: int = self._sampler.start(self.starts)
@@ -122,13 +127,13 @@ class Run:
     def advance(self, steps: Whole, until: Whole = ENDLESS) -> None:
         """Take this many steps, but stop as soon as `until` episodes have ended."""
         last = self.steps + steps
-        with self._own_luck():
+        with self._surroundings():
             while self.steps < last and self.episodes < until:
                 self._go(last - self.steps, False)
 
     def step(self, action: SupportsIndex | None = None) -> Step:
         """Take one step, with the learner's action or with yours, and say what happened."""
-        with self._own_luck():
+        with self._surroundings():
             return self._step(None if action is None else index(action))
 
     def _step(self, action: int | None) -> Step:
@@ -159,7 +164,7 @@ class Run:
         edited = task.maze != self.task.maze
         if self.length > 0 and (edited or self.length >= new.max_steps):
             self._max_steps = self.length
-            with self._own_luck():
+            with self._surroundings():
                 self._go(0, False)
         since, level = self.schedule.since, self.schedule.level
         if new.epsilon != old.epsilon:

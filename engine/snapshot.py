@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -79,7 +80,9 @@ def snapshot(run: Run) -> Snapshot:
     )
 
     # Whatever a learner's `__init__` takes from its arguments, it will take again.
-    remade = table, table.q, table.rows
+    remade: list[object] = [table, table.q, table.rows]
+    if run.surroundings:
+        remade += run.surroundings.generators.values()
     learner, unfit = {}, {}
     for name, value in attributes(run.learner).items():
         if not (callable(value) or isinstance(value, Settings) or any(value is x for x in remade)):
@@ -95,8 +98,8 @@ def snapshot(run: Run) -> Snapshot:
         "history": [history.stride, len(history.chunks)],
         "marks": run.marks,
     }
-    if run.global_random:
-        facts["global_random"] = packer.pack(run.global_random.states)
+    if run.surroundings:
+        facts["generators"] = packer.pack(run.surroundings.states)
     return Snapshot(run.task, run.algorithm, facts, packer.arrays, unfit_for_files=unfit)
 
 
@@ -145,12 +148,14 @@ def restore(moment: Snapshot) -> Run:
     history.chunks = rest[:chunks]
 
     packer = Packer(moment.arrays)
-    if run.global_random and "global_random" in facts:
-        run.global_random.states |= packer.unpack(facts["global_random"])
+    if run.surroundings and "generators" in facts:
+        run.surroundings.states |= packer.unpack(facts["generators"])
     for name, packed in facts["learner"].items():
         made = getattr(run.learner, name, None)
         value = packer.unpack(packed, made)
         if not moment.algorithm.own and type(value) is not type(made):
-            raise TypeError(f"{name} is of the wrong type")
+            if not (isinstance(made, int | float) and isinstance(value, Real)):
+                raise TypeError(f"{name} is of the wrong type")
+            value = type(made)(float(value))  # as after `run.learner.alpha = 1`
         setattr(run.learner, name, value)
     return run

@@ -23,7 +23,8 @@ from engine import Learner
 class Rule(Learner):
     def __init__(self, table, settings):
         super().__init__(table, settings)
-        self.rng = np.random.default_rng()
+        self.rng, self.legacy = np.random.default_rng(), np.random.RandomState()
+        self.dice, self.alias = random.Random(), globals().get("shared")
 
     def learn(self, state, action, reward, next_state, next_action, terminated):
         future = 0.0 if terminated else max(self.table.q[next_state])
@@ -85,10 +86,20 @@ def test_each_file_imports_its_own_neighbour(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "noise", ["np.random.rand()", "random.random()", "shared.random()", "self.rng.random()"]
+    "noise",
+    [
+        "np.random.rand()",
+        "random.random()",
+        "shared.random()",
+        "self.rng.random()",
+        "self.legacy.rand()",
+        "self.dice.random()",
+        "self.alias.random()",
+        "DRAWN + random.random()",
+    ],
 )
 def test_any_randomness_follows_the_seed(noise):
-    algo = write(top="shared = np.random.default_rng()", extra=noise)
+    algo = write(top="shared, DRAWN = np.random.default_rng(), random.random()", extra=noise)
     before = random.getstate(), np.random.get_state()[1].tolist()
     whole, pieces, other = (engine.start(algo=algo, seed=seed, maze_seed=0) for seed in (1, 1, 2))
     whole.advance(600)
@@ -101,6 +112,36 @@ def test_any_randomness_follows_the_seed(noise):
     assert_same(whole, pieces)
     assert (whole.q != other.q).any()
     assert before == (random.getstate(), np.random.get_state()[1].tolist())
+
+
+def test_a_neighbour_can_be_imported_late():
+    for bonus in 1, 2:
+        algo = write(f"student{bonus}/rule.py", extra="__import__('helper').BONUS")
+        Path(f"student{bonus}/helper.py").write_text(f"BONUS = {bonus}")
+        run = engine.start(algo=algo)
+        assert (run.step(3).updates or run.step(3).updates)[0].target == bonus - 1
+
+
+def test_a_learner_may_use_stdout_as_a_file(qmaze):
+    top = "import sys; sys.stdout.reconfigure(line_buffering=True); sure = random.SystemRandom()"
+    status, out, _ = qmaze("train --episodes 2 --json --algo", write(top=top))
+    assert status == 0 and json.loads(out)
+
+
+def test_a_run_of_a_file_unpickles_in_another_process():
+    run = engine.train(algo=write(), episodes=3)
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).steps)"
+    done = subprocess.run(
+        [sys.executable, "-c", script], input=pickle.dumps(run), stdout=subprocess.PIPE
+    )
+    assert int(done.stdout) == run.steps
+
+
+def test_a_number_of_another_type_set_by_hand_is_saved():
+    run = engine.start()
+    run.learner.gamma = 1
+    engine.save(run, "run")
+    assert engine.load("run").learner.gamma == 1
 
 
 def test_a_learner_gets_the_defaults_of_its_kind():

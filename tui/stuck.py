@@ -9,7 +9,7 @@ from types import FrameType
 
 from engine.errors import Stuck
 from engine.learners import Algorithm
-from engine.learners.custom import own_namespaces
+from engine.learners.surroundings import own_namespaces
 from tui import system
 
 LIMIT = 2.5  # seconds in one call

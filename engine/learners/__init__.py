@@ -2,6 +2,8 @@
 
 import difflib
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, SupportsIndex
 
 from engine.errors import SettingError
 from engine.learners.base import Learner
@@ -14,6 +16,7 @@ from engine.learners.q_lambda import QLambda
 from engine.learners.q_learning import QLearning
 from engine.learners.sarsa import Sarsa
 from engine.learners.sarsa_lambda import SarsaLambda
+from engine.learners.surroundings import Neighbours
 from engine.settings import Options
 
 
@@ -28,6 +31,15 @@ class Algorithm:
     effort: float = 1.0  # how many times the usual episodes it needs
     defaults: Options = field(default_factory=dict)
     own: bool = False  # a user wrote it
+    source: str = ""  # FILE.py:Class, if it was loaded from one
+    neighbours: Neighbours = field(default_factory=Neighbours, compare=False)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """Another process cannot import a class that came from a file, so it loads the file."""
+        return (load, (self.source,)) if self.source else super().__reduce_ex__(protocol)
+
+    def __deepcopy__(self, _: object) -> "Algorithm":
+        return self
 
 
 BUILT_IN = {
@@ -71,14 +83,21 @@ def load(algo: str | type[Learner]) -> Algorithm:
     """The algorithm that the user asked for. Given FILE.py:Class, this runs that file."""
     if isinstance(algo, str) and (name := canonical(algo)) in BUILT_IN:
         return BUILT_IN[name]
-    rule = load_class(algo) if isinstance(algo, str) else algo
+    rule, neighbours = load_class(algo) if isinstance(algo, str) else (algo, Neighbours())
     kin = {each.rule: each for each in BUILT_IN.values()}
     if rule in kin:
         return kin[rule]
     parent = next((kin[base] for base in rule.__mro__ if base in kin), Algorithm("", rule))
     on_policy = bool(getattr(rule, "on_policy", parent.on_policy))
     return replace(
-        parent, title=rule.__name__, rule=rule, summary="", on_policy=on_policy, own=True
+        parent,
+        title=rule.__name__,
+        rule=rule,
+        summary="",
+        on_policy=on_policy,
+        own=True,
+        source=str(Path(algo).expanduser().absolute()) if isinstance(algo, str) else "",
+        neighbours=neighbours,
     )
 
 

@@ -1,18 +1,15 @@
 """Loading a student's own learner from FILE.py:Class."""
 
-import os
 import sys
 import types
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from engine.errors import MISHAPS, LearnerError, SettingError
 from engine.learners.base import Learner
+from engine.learners.surroundings import Neighbours, Surroundings
 
 
-def load_class(spec: str) -> type[Learner]:
+def load_class(spec: str) -> tuple[type[Learner], Neighbours]:
     """Run the file and return the class. Only something that the user typed may get here."""
     file, _, name = spec.rpartition(":")
     try:
@@ -28,8 +25,9 @@ def load_class(spec: str) -> type[Learner]:
     module = types.ModuleType(f"qmaze_learner_{Path(file).stem}")
     module.__file__ = file
     sys.modules[module.__name__] = module
+    neighbours = Neighbours(Path(file).resolve().parent)
     try:
-        with _beside(Path(file).resolve().parent):
+        with Surroundings(0, (), neighbours).in_force():
             exec(code, vars(module))
     except MISHAPS as error:
         raise LearnerError.blame(error) from error
@@ -42,31 +40,4 @@ def load_class(spec: str) -> type[Learner]:
     if name not in learners:
         hint = f"It has {', '.join(learners)}." if learners else f"Write class {name}(Learner)."
         raise SettingError("algo", f"{file!r} has no subclass of engine.Learner {name!r}. {hint}")
-    return learners[name]
-
-
-def own_namespaces(rule: type[Learner]) -> list[dict[str, Any]]:
-    """The globals of each file of the user's that the learner's methods were written in."""
-    methods = (each for cls in rule.__mro__ for each in vars(cls).values())
-    found = (each.__globals__ for each in methods if isinstance(each, types.FunctionType))
-    theirs = (each for each in found if not each.get("__name__", "").startswith("engine."))
-    return list({id(each): each for each in theirs}.values())
-
-
-@contextmanager
-def _beside(folder: Path) -> Iterator[None]:
-    """Let the file import its neighbours, and then forget them: another's may share their names."""
-    before = set(sys.modules)
-    sys.path.insert(0, str(folder))
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        if str(folder) not in sys.path:
-            sys.path.append(str(folder))  # for imports inside its methods; last, to shadow nothing
-        for name in set(sys.modules) - before:
-            top, source = name.partition(".")[0], getattr(sys.modules[name], "__file__", None) or ""
-            if top not in before and source.startswith(
-                (f"{folder / top}.", f"{folder / top}{os.sep}")
-            ):
-                del sys.modules[name]
+    return learners[name], neighbours

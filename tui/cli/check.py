@@ -29,7 +29,8 @@ def run(args: Namespace, out: Output) -> int:
     for state, row in enumerate(checking.Q):
         out.say(f"  Q({state}, ·) = {', '.join(map(number, row))}")
 
-    results = checking.check(algorithm.rule, args.reference)
+    with algorithm.neighbours.importable():
+        results = checking.check(algorithm.rule, args.reference)
     for result in results:
         step = result.transition
         mark = out.styled("FAIL", Ink.BAD) if result.mistake else out.styled("ok  ", Ink.GOOD)

@@ -1,6 +1,5 @@
 """Results go to stdout; progress and complaints go to stderr."""
 
-import io
 import json
 import math
 import os
@@ -72,12 +71,14 @@ class Output:
             discard(sys.stderr)
 
 
-class Aside(io.StringIO):
+class Aside:
     """Stands in for `sys.stdout`, and passes what is printed on to stderr."""
 
     def __init__(self, out: Output) -> None:
-        super().__init__()
         self._out = out
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr, name)
 
     def write(self, text: str) -> int:
         self._out.aside(text)
