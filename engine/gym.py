@@ -41,7 +41,8 @@ def gym_world(env_id: str, arguments: Mapping[str, Any], seed: int = 0) -> World
     try:
         with warnings.catch_warnings(action="ignore"):
             drawn = _seeded_lake(env_id, arguments, seed)
-            with closing(gymnasium.make(env_id, **{**arguments, **drawn})) as env:
+            unseen = {name: each for name, each in arguments.items() if name != "render_mode"}
+            with closing(gymnasium.make(env_id, **{**unseen, **drawn})) as env:
                 _check_switches(env.unwrapped, arguments)
                 _check_tabular(env.unwrapped)
                 world = _world(env, env_id, endless=arguments.get("max_episode_steps") == -1)
@@ -80,7 +81,7 @@ def _world(env: gymnasium.Env[Any, Any], title: str, *, endless: bool) -> World:
         table = general_mdp(transitions, start, int(inner.action_space.n))
     else:
         table = grid_mdp(transitions, start, maze, _ACTION_ORDERS[type(inner)])
-    check_it_follows(env, transitions)
+    check_it_follows(env, transitions, np.flatnonzero(table.reachable).tolist())
     note = f"Gymnasium's own table of {table.states:,} states and {table.actions} actions."
     if not hasattr(inner, "initial_state_distrib"):
         note += f" Its starts are estimated from {_RESETS:,} resets."

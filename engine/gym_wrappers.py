@@ -42,8 +42,8 @@ def wrapped_table(env: Env) -> Transitions:
     return table
 
 
-def check_it_follows(env: Env, table: Transitions) -> None:
-    if departure := _departure(env, table):
+def check_it_follows(env: Env, table: Transitions, reachable: list[int]) -> None:
+    if departure := _departure(env, table, reachable):
         acting = (type(each).__name__ for each in _layers(env) if type(each) not in _ONLY_WATCH)
         suspects = " or ".join([*acting, f"{type(env.unwrapped).__name__}.step"])
         raise QmazeError(
@@ -70,11 +70,11 @@ def _repaid(table: Transitions, wrapper: gymnasium.RewardWrapper[Any, Any]) -> T
     }
 
 
-def _departure(env: Env, table: Transitions) -> str:
+def _departure(env: Env, table: Transitions, reachable: list[int]) -> str:
     """Play at random, and describe the first thing seen that the table does not allow for."""
     inner: Any = env.unwrapped
     rng, starts = np.random.default_rng(0), getattr(inner, "initial_state_distrib", None)
-    untried = [(state, action) for state in table for action in range(len(table[state]))]
+    untried = [(state, action) for state in reachable for action in range(len(table[state]))]
     state, surprise, variance = None, 0.0, 1.0
     for step in range(_TRIAL_STEPS + len(untried)):
         if state is None:

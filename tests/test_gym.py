@@ -251,3 +251,9 @@ def test_minus_one_steps_is_no_limit():
     task = engine.make_task(load_world("gym:FrozenLake-v1", gym_args={"max_episode_steps": -1}))
     policy = engine.optimum(task.mdp, 0.99).policy
     assert success_chance(task.mdp, policy, task.settings.max_steps) == pytest.approx(14 / 17)
+
+
+def test_an_honest_table_may_be_a_list(monkeypatch):
+    lake = FrozenLakeEnv(is_slippery=False)
+    lake.P = list(lake.P.values())
+    assert engine.solve(registered(monkeypatch, lambda: lake)).value == pytest.approx(0.99**5)
