@@ -1,6 +1,7 @@
 """Numbers and names as qmaze writes them, in the engine's messages and on screen alike."""
 
 import math
+from collections.abc import Callable
 
 from engine.maze import ACTIONS
 from engine.settings import SETTINGS, Options
@@ -43,12 +44,13 @@ def setting_text(value: object) -> str:
     return f"{value:.6g}"
 
 
-def flags(options: Options) -> str:
-    """As they are typed: a switch that is on takes no value."""
-    return " ".join(
-        SETTINGS[name].flag if each is True else f"{SETTINGS[name].flag} {setting_text(each)}"
-        for name, each in options.items()
-    )
+def flags(options: Options, text: Callable[[object], str] = setting_text) -> list[str]:
+    """As they are typed: a switch takes no value, and is left out when it is off."""
+    words = []
+    for name, value in options.items():
+        if value is not False:
+            words += [SETTINGS[name].flag] if value is True else [SETTINGS[name].flag, text(value)]
+    return words
 
 
 def count(amount: int, noun: str) -> str:

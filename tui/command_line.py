@@ -3,8 +3,9 @@
 import shlex
 
 from engine.run import Run
-from engine.settings import SETTINGS, Options, Settings
+from engine.settings import Settings
 from engine.task import Task
+from engine.wording import flags
 
 
 def obstacle(run: Run) -> str:
@@ -37,12 +38,4 @@ def command(task: Task) -> str:
             else ["--world", task.world.name]
         )
         words += task.world.flags
-    return shlex.join([*words, *flags({"seed": Settings.seed, **given})])
-
-
-def flags(options: Options) -> list[str]:
-    words = []
-    for name, value in options.items():
-        if value is not False:
-            words += [SETTINGS[name].flag] if value is True else [SETTINGS[name].flag, str(value)]
-    return words
+    return shlex.join([*words, *flags({"seed": Settings.seed, **given}, str)])

@@ -24,7 +24,8 @@ class Finding:
 
     @property
     def message(self) -> str:
-        return f"{self.cause} Try {wording.flags(self.remedy)}." if self.remedy else self.cause
+        flags = " ".join(wording.flags(self.remedy))
+        return f"{self.cause} Try {flags}." if flags else self.cause
 
 
 class Case:

@@ -169,7 +169,20 @@ def unhopeful(case: Case) -> Finding | None:
 
 
 CAUSES = (  # the likeliest first
-    *(pessimistic, cheap_bumps, cheap_traps, far_too_few, cap_often_hit, short_sighted),
-    *(timid, overconfident, jittery, kept_exploring, stopped_exploring, too_few),
-    *(unhopeful, replays_luck, long_traces, never_forgets),
+    pessimistic,
+    cheap_bumps,
+    cheap_traps,
+    far_too_few,
+    cap_often_hit,
+    short_sighted,
+    timid,
+    overconfident,
+    jittery,
+    kept_exploring,
+    stopped_exploring,
+    too_few,
+    unhopeful,
+    replays_luck,
+    long_traces,
+    never_forgets,
 )

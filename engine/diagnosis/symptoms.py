@@ -31,7 +31,7 @@ def symptoms(case: Case, causes: list[Finding]) -> list[Finding]:
     doubt = ""
     if not causes and case.settings.algo not in learners.BUILT_IN:
         doubt = " Does the rule pass qmaze check?"
-    cure = remedy or _patience(case)
+    cure = remedy if causes else _patience(case)
     return [case.finding(code, cause + doubt, **cure) for code, cause in seen.items()]
 
 

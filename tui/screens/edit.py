@@ -7,8 +7,7 @@ from pathlib import Path
 
 from engine.errors import QmazeError
 from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
-from engine.wording import count
-from tui import command_line
+from engine.wording import count, flags
 from tui.cards import progress
 from tui.game import Game
 from tui.keys import key
@@ -164,7 +163,7 @@ class Edit(Working):
         def use(path: Path) -> str:
             """Symbols alone hold no settings, so the command has to."""
             kept = {} if path.suffix.lower() == ".toml" else chosen
-            return shlex.join(["qmaze", "--world", str(path), *command_line.flags(kept)])
+            return shlex.join(["qmaze", "--world", str(path), *flags(kept, str)])
 
         name = "maze.toml" if chosen or self._maze.push else "maze.txt"
         forms.ask_to_write(self.game, "Save the maze", name, partial(save_world, task), use)
