@@ -111,6 +111,7 @@ class Sweep:
     ) -> None:
         self.world, self.seeds = as_world(world), index(seeds)
         self._collected = self._suspect_until = 0  # numbers of runs, in the order of `_job`
+        self._spared: dict[int, Future[trial.Trial]] = {}  # done before an executor broke
         self.waiting: deque[tuple[Combination, int, Future[trial.Trial]]] = deque()
         self.axes = {find(name).name: _values(name, values) for name, values in axes.items()}
         options = {find(name).name: value for name, value in options.items() if value is not None}
@@ -200,24 +201,28 @@ class Sweep:
                     self._add(each, seed, trial.attempt(*job))
                     on_result()
                     continue
-                waiting.append((each, seed, executor.submit(trial.attempt, *job)))
+                future = self._spared.pop(number, None) or executor.submit(trial.attempt, *job)
+                waiting.append((each, seed, future))
                 if len(waiting) >= ahead or number < self._suspect_until:
                     collect()
             while waiting:
                 collect()
         except BrokenExecutor:
             self._suspect_until = max(self._suspect_until, self._collected + len(waiting))
+            numbered = enumerate((future for _, _, future in waiting), self._collected)
+            self._spared |= {number: future for number, future in numbered if _succeeded(future)}
             waiting.clear()
             raise
         finally:
             for each, seed, future in waiting:
-                if future.done() and not future.cancelled() and not future.exception():
+                if _succeeded(future):
                     each.add(seed, future.result())
 
     def give_up(self, error: BaseException) -> None:
         """Record this as the result of every run that is still to do."""
         for number in range(self._collected, self.total):
-            self._add(*self._job(number), trial.failure(error))
+            spared = self._spared.pop(number, None)
+            self._add(*self._job(number), spared.result() if spared else trial.failure(error))
 
     def _job(self, number: int) -> tuple[Combination, int]:
         """Seed by seed, so that a sweep that is cut short has some of every combination."""
@@ -247,6 +252,10 @@ def sweep(
         for _, _, future in experiment.waiting:
             future.cancel()
     return experiment
+
+
+def _succeeded(future: Future[trial.Trial]) -> bool:
+    return future.done() and not future.cancelled() and not future.exception()
 
 
 def _values(name: str, values: Iterable[Any]) -> list[Value]:

@@ -100,6 +100,20 @@ def test_a_broken_executor_leaves_the_runs_that_were_done():
     assert [bool(run["error"]) for run in runs] == [False] * 5 + [True] * 3
 
 
+def test_runs_that_finished_out_of_turn_outlive_a_broken_executor():
+    algo = troubled("self.seed == 0 and (time.sleep(2), os._exit(9))")
+    with ProcessPoolExecutor(2) as pool:
+        runs = engine.sweep({}, seeds=4, executor=pool, algo=algo, episodes=3).runs
+    assert [bool(run["error"]) for run in runs] == [True, False, False, False]
+
+
+def test_a_failed_run_does_not_replace_a_good_one(qmaze):
+    qmaze("train --save run.qmaze --episodes 7")
+    assert qmaze("train --save run.qmaze --algo", troubled("1 / 0", 2000))[0] == 2
+    assert engine.load("run.qmaze").episodes == 7
+    assert engine.load("run-unfinished.qmaze", "rule.py:Rule").steps > 1990
+
+
 @pytest.mark.parametrize("command", ["train --save", "sweep --csv"])
 @pytest.mark.parametrize("target", ["maze.txt", "./link", "rule.py"])
 def test_an_input_is_never_overwritten(qmaze, command, target):
@@ -128,6 +142,7 @@ def test_train_saves_what_it_has_when_a_learner_raises_or_sticks():
     words = [QMAZE, "train", "--save", "run", "--algo"]
     assert subprocess.run([*words, troubled("1 / 0", 2000)], **PIPES).returncode == 2
     assert engine.load("run", "rule.py:Rule").steps > 1990
+    Path("run").unlink()
     algo = troubled("open('stuck', 'w').close()\n            while True: pass", 3000)
     with subprocess.Popen([*words, algo], **PIPES) as train:
         until(Path("stuck").exists)
@@ -138,7 +153,12 @@ def test_train_saves_what_it_has_when_a_learner_raises_or_sticks():
 
 @pytest.mark.parametrize(
     ("trouble", "key"),
-    [("while True: pass", " "), ("while True: pass", "e"), ("time.sleep(9999)", "sssss")],
+    [
+        ("while True: pass", " "),
+        ("while True: pass", "e"),
+        ("time.sleep(9999)", "sssss"),
+        ("time.sleep(9999)", "e"),
+    ],
 )
 def test_the_app_shows_the_line_of_an_endless_loop_and_goes_on(tmp_path, trouble, key):
     with launch(tmp_path, "--algo", troubled(trouble)) as app:

@@ -57,7 +57,7 @@ def run(args: Namespace, out: Output) -> int:
             _train(out, learning, timeline, stop)
         except LearnerError:
             if args.save and learning.episodes:
-                _save(out, runs, earlier, args.save)
+                _save(out, runs, earlier, _spare(args.save, args.resume))
             raise
         if stop:
             out.complain(f"Interrupted after {count(learning.episodes, 'episode')}. So far:")
@@ -124,6 +124,13 @@ def _check_fit_to_save(learning: Run) -> None:
         and (problem := shortfall([[snapshot(learning)]]))
     ):
         raise SettingError("save", problem)
+
+
+def _spare(path: Path, resumed: Path | None) -> Path:
+    """Where a run that failed goes. It does not take the place of some other run."""
+    if not path.is_file() or (resumed and path.samefile(resumed)):
+        return path
+    return path.with_stem(f"{path.stem}-unfinished")
 
 
 def _save(out: Output, runs: list[Run], earlier: "list[Group]", path: Path) -> None:

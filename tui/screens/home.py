@@ -1,5 +1,7 @@
 """The main screen: one learner in one maze."""
 
+import math
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -120,13 +122,19 @@ class Home(Working):
         watch, slicer, self.explaining = self.watch, Slicer(0.01), False
         episode = watch.run.episodes + 1
 
-        def finish() -> None:
+        def finish(deadline: float = math.inf) -> None:
             while watch.run.episodes < episode and not self.game.impatient:
+                if time.monotonic() > deadline:
+                    self.game.say("The episode is not over yet. Press e again to go on.")
+                    return
                 slicer.run(lambda steps: watch.advance(steps, episode))
 
         self.playback.pause()
         self.game.impatient = False
-        self.game.chore("Finishing the episode (esc stops)", finish)
+        if watch.run.algorithm.own:  # only this thread can be woken from a sleep or an input()
+            finish(time.monotonic() + 0.5)
+        else:
+            self.game.chore("Finishing the episode (esc stops)", finish)
 
     @key("g", "Walk greedy route", "Walk the greedy route once, without learning.")
     def walk(self) -> None:
