@@ -6,15 +6,14 @@ from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
 
-NOT_HOT = {"__init__", "custom", "surroundings"}
+NOT_HOT = {"__init__", "custom", "surroundings", "task", "defaults"}
 HOT = [
-    *(
-        f"engine/{name}.py"
-        for name in ("run", "table", "sampler", "streams", "schedule", "history", "graph")
-    ),
+    "engine/streams.py",
+    "engine/mdp/graph.py",
     *(
         path.as_posix()
-        for path in sorted(Path("engine/learners").glob("*.py"))
+        for package in ("learners", "training")
+        for path in sorted(Path("engine", package).glob("*.py"))
         if path.stem not in NOT_HOT
     ),
 ]

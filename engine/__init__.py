@@ -11,14 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.api import make_task, solve, start, train
 from engine.errors import LearnerError, QmazeError, SettingError
-from engine.generation import generate
-from engine.learners.base import Learner
-from engine.maze import ACTIONS, Maze
-from engine.mdp import MDP, Event, Route
-from engine.policies import best_of, epsilon_greedy, uniform
-from engine.run import Run, Step
-from engine.settings import Settings
-from engine.solvers import (
+from engine.exact.dynamic_programming import (
     Solution,
     closed_form,
     evaluate,
@@ -27,16 +20,23 @@ from engine.solvers import (
     solve_reward_process,
     value_iteration,
 )
-from engine.table import Table
-from engine.task import Task
-from engine.world import World
+from engine.learners.base import Learner
+from engine.learners.table import Table
+from engine.mdp import MDP, Event, Route
+from engine.mdp.policies import best_of, epsilon_greedy, uniform
+from engine.settings import Settings
+from engine.training.run import Run, Step
+from engine.training.task import Task
+from engine.worlds.generation import generate
+from engine.worlds.maze import ACTIONS, Maze
+from engine.worlds.world import World
 
 if TYPE_CHECKING:
-    from engine.diagnosis import diagnose
-    from engine.experiments import sweep
+    from engine.analysis.assessment import assess
+    from engine.analysis.diagnosis import diagnose
+    from engine.experiments.sweeps import sweep
     from engine.loading import load_world
-    from engine.metrics import assess
-    from engine.storage import load, save
+    from engine.saving.storage import load, save
 
 __all__ = [
     "ACTIONS",
@@ -79,12 +79,12 @@ __all__ = [
 
 # Imported on first use, so that a short script does not wait for zipfile, tomllib and the rest.
 _LATER = {
-    "assess": "metrics",
-    "diagnose": "diagnosis",
-    "load": "storage",
+    "assess": "analysis.assessment",
+    "diagnose": "analysis.diagnosis",
+    "load": "saving.storage",
     "load_world": "loading",
-    "save": "storage",
-    "sweep": "experiments",
+    "save": "saving.storage",
+    "sweep": "experiments.sweeps",
 }
 
 

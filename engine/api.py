@@ -4,14 +4,14 @@ from os import PathLike
 from typing import Any
 
 from engine import learners
+from engine.exact.dynamic_programming import Solution, optimum
 from engine.learners import Algorithm
 from engine.learners.base import Learner
-from engine.maze import Maze
-from engine.run import Run
 from engine.settings import Options
-from engine.solvers import Solution, optimum
-from engine.task import Task
-from engine.world import World
+from engine.training.run import Run
+from engine.training.task import Task
+from engine.worlds.maze import Maze
+from engine.worlds.world import World
 
 Place = World | Maze | str | PathLike[str] | None
 

@@ -1,161 +1,88 @@
-"""The bridge to Gymnasium: its environments as qmaze worlds, and qmaze's as `MazeEnv`."""
+"""Any qmaze world as a Gymnasium environment, for your own agent to learn."""
 
-import inspect
-import warnings
-from collections.abc import Mapping
-from contextlib import closing
-from dataclasses import replace
-from functools import partial
+from functools import cached_property
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
-from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from gymnasium.spaces import Discrete
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Ints
+from engine.api import Place, make_task
 from engine.errors import QmazeError
-from engine.formats.source import printable
-from engine.gym_args import gym_flags
-from engine.gym_env import MazeEnv
-from engine.gym_tables import general_mdp, grid_mdp
-from engine.gym_wrappers import check_it_follows, step_limit, wrapped_table
-from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, Maze
-from engine.settings import SETTINGS, check
-from engine.world import World
-
-__all__ = ["MazeEnv", "env_policy", "gym_world"]
-
-# The grids that can be drawn, and their own numbers for up, down, left and right.
-_ACTION_ORDERS: dict[type, tuple[int, ...]] = {
-    FrozenLakeEnv: (3, 1, 0, 2),
-    CliffWalkingEnv: (0, 2, 3, 1),
-}
-_RESETS = 1000
+from engine.support.arrays import Ints
+from engine.worlds.from_gym.tables import Outcome, transitions
+from engine.worlds.from_gym.world import ACTION_ORDERS
 
 
-def gym_world(env_id: str, arguments: Mapping[str, Any], seed: int = 0) -> World:
-    """The world of any environment that has a transition table, `env.unwrapped.P`."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            drawn = _seeded_lake(env_id, arguments, seed)
-            unseen = {name: each for name, each in arguments.items() if name != "render_mode"}
-            with closing(gymnasium.make(env_id, **{**unseen, **drawn})) as env:
-                _check_switches(env.unwrapped, arguments)
-                _check_tabular(env.unwrapped)
-                world = _world(env, env_id, endless=arguments.get("max_episode_steps") == -1)
-    except Exception as error:  # an environment is somebody else's code, and may raise anything
-        raise QmazeError(f"gym:{printable(env_id)}: {_cause(error, arguments)}") from error
-    return replace(
-        world,
-        name=f"gym:{env_id}",
-        flags=gym_flags(arguments),
-        for_seed=partial(gym_world, env_id, dict(arguments)) if drawn else None,
-    )
+class MazeEnv(gymnasium.Env[Any, Any]):
+    """In a maze, an observation is row · cols + col, and the actions are up, down, left, right.
 
+    `world` and `settings` are as for `engine.train`.
+    """
 
-def _seeded_lake(env_id: str, arguments: Mapping[str, Any], seed: int) -> dict[str, Any]:
-    """With no map, FrozenLake would draw one that no seed could repeat."""
-    spec = gymnasium.registry.get(env_id.rpartition(":")[2])
-    given = {**(spec.kwargs if spec else {}), **arguments}
-    if given.get("map_name", "") is None and given.get("desc") is None:
-        return {"desc": generate_random_map(seed=seed)}
-    return {}
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's own form)
+
+    def __init__(
+        self, world: Place = None, render_mode: str | None = None, **settings: Any
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise QmazeError(f"render_mode is {render_mode!r}. Use 'ansi' or None.")
+        self.render_mode = render_mode
+        self.task = make_task(world, **settings)
+        mdp, anywhere = self.task.mdp, self.task.settings.random_starts
+        self.observation_space = Discrete(mdp.states)
+        self.action_space = Discrete(mdp.actions)
+        self.initial_state_distrib = mdp.reachable / mdp.reachable.sum() if anywhere else mdp.start
+        self.state: int | None = None
+        self.steps = 0
+
+    @cached_property
+    def P(self) -> dict[int, dict[int, list[Outcome]]]:
+        """P[state][action] lists (probability, next state, reward, terminated)."""
+        return transitions(self.task.mdp)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        starts = np.flatnonzero(self.initial_state_distrib)
+        self.state = int(self.np_random.choice(starts, p=self.initial_state_distrib[starts]))
+        self.steps = 0
+        return self.state, {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        mdp = self.task.mdp
+        if self.state is None:
+            raise gymnasium.error.ResetNeeded("Call reset() before step().")
+        if not self.action_space.contains(action):
+            raise QmazeError(f"Action {action!r} is not one of 0 to {mdp.actions - 1}.")
+        if not mdp.live[self.state]:
+            return self.state, 0.0, True, False, {}
+        limits = mdp.prob[self.state, action].cumsum()
+        outcome = limits.searchsorted(self.np_random.random() * limits[-1], side="right")
+        move = self.state, action, outcome
+        self.state, terminated = int(mdp.next_state[move]), bool(mdp.terminated[move])
+        self.steps += 1
+        truncated = not terminated and self.steps >= self.task.settings.max_steps
+        return self.state, float(mdp.reward[move]), terminated, truncated, {}
+
+    def render(self) -> Any:
+        """The maze as text, with the agent as @."""
+        maze = self.task.maze
+        if self.render_mode is None:
+            return None
+        if maze is None:
+            return f"state {self.state}\n"
+        picture = [list(line) for line in maze.lines]
+        if self.state is not None:
+            row, col = maze.cell(self.state)
+            picture[row][col] = "@"
+        return "".join("".join(line) + "\n" for line in picture)
 
 
 def env_policy(env: gymnasium.Env[Any, Any], policy: ArrayLike) -> Ints:
     """A qmaze policy in the action numbers of `env`, ready for `env.step(actions[state])`."""
     actions = np.asarray(policy, np.int64)
-    order = _ACTION_ORDERS.get(type(env.unwrapped))
+    order = ACTION_ORDERS.get(type(env.unwrapped))
     return actions if order is None else np.take(order, actions)
-
-
-def _world(env: gymnasium.Env[Any, Any], title: str, *, endless: bool) -> World:
-    inner: Any = env.unwrapped
-    limit = step_limit(env) or (SETTINGS["max_steps"].high if endless else None)
-    settings = {"gamma": 0.99, "max_steps": limit}
-    start, maze, transitions = _start(inner), _maze(inner), wrapped_table(env)
-    if maze is None:
-        table = general_mdp(transitions, start, int(inner.action_space.n))
-    else:
-        table = grid_mdp(transitions, start, maze, _ACTION_ORDERS[type(inner)])
-    check_it_follows(env, transitions, np.flatnonzero(table.reachable).tolist())
-    note = f"Gymnasium's own table of {table.states:,} states and {table.actions} actions."
-    if not hasattr(inner, "initial_state_distrib"):
-        note += f" Its starts are estimated from {_RESETS:,} resets."
-    return World(maze, table, title=title, note=note, settings=check(settings))
-
-
-def _start(env: Any) -> Floats:
-    states = int(env.observation_space.n)
-    if hasattr(env, "initial_state_distrib"):
-        return np.array(env.initial_state_distrib, float).reshape(states)
-    seen = [env.reset(seed=seed)[0] for seed in range(_RESETS)]
-    return np.bincount(seen, minlength=states) / _RESETS
-
-
-def _maze(env: Any) -> Maze | None:
-    if type(env) is CliffWalkingEnv:
-        rows, cols = env.shape
-        return Maze((*[FLOOR * cols] * (rows - 1), START + CLIFF * (cols - 2) + GOAL))
-    if type(env) is not FrozenLakeEnv:
-        return None
-    letters = np.asarray(env.desc).tobytes().decode()
-    if unknown := set(letters) - set("SFHG"):
-        raise QmazeError(f"desc has {min(unknown)!r} in it. Use rows of S, F, H and G.")
-    # A Maze marks one start. Any others are drawn as floor, and the table still starts there.
-    before, start, after = letters.replace("F", FLOOR).replace("H", TRAP).partition(START)
-    text = before + start + after.replace(START, FLOOR)
-    return Maze(tuple(text[at : at + env.ncol] for at in range(0, len(text), env.ncol)))
-
-
-def _check_switches(env: object, arguments: Mapping[str, Any]) -> None:
-    """To Python, a misspelt "flase" is true."""
-    for name, parameter in inspect.signature(type(env)).parameters.items():
-        if isinstance(parameter.default, bool) and arguments.get(name, True) not in (True, False):
-            raise QmazeError(f"{name} is {arguments[name]!r}. Use true or false.")
-
-
-def _check_tabular(env: gymnasium.Env[Any, Any]) -> None:
-    for what, space in ("observations", env.observation_space), ("actions", env.action_space):
-        if not _is_countable(space):
-            raise QmazeError(
-                f"its {what} are continuous, or too many to list, so no table can hold them.\n"
-                "This is where function approximation, such as DQN, takes over."
-            )
-    if not hasattr(env, "P"):
-        raise QmazeError(
-            "it has no transition table (env.unwrapped.P), which the exact answer needs.\n"
-            "FrozenLake, CliffWalking and Taxi each have one."
-        )
-    for space in env.observation_space, env.action_space:
-        if not isinstance(space, Discrete) or space.start != 0:
-            raise QmazeError("its states and actions must each be Discrete, counting from 0.")
-    if getattr(env, "fickle_passenger", False):
-        raise QmazeError(
-            "fickle_passenger acts outside the transition table, so the exact answer would be "
-            "wrong. Leave it out."
-        )
-
-
-def _is_countable(space: gymnasium.Space[Any]) -> bool:
-    if isinstance(space, gymnasium.spaces.Tuple):
-        return all(_is_countable(part) for part in space.spaces)
-    return isinstance(space, Discrete | gymnasium.spaces.MultiDiscrete)
-
-
-def _cause(error: Exception, arguments: Mapping[str, Any]) -> str:
-    if isinstance(error, QmazeError):
-        return str(error)
-    said = printable(" ".join(str(error).partition(" was raised from")[0].split())[:300])
-    if isinstance(error, gymnasium.error.DependencyNotInstalled):
-        return (
-            f"{said}\nIf it is a physics or video game, no table can hold it anyway: "
-            "that takes function approximation, such as DQN."
-        )
-    if isinstance(error, gymnasium.error.Error):
-        return said
-    advice = f"\nCheck --gym-arg {printable(', '.join(arguments))}." if arguments else ""
-    return f"it could not be loaded. {type(error).__name__}: {said}{advice}"

@@ -11,16 +11,16 @@ from typing import Any
 
 from engine import learners
 from engine.errors import QmazeError
-from engine.extras import how_to_install
-from engine.files import replacing
-from engine.formats.legends import Legend, parse_legend
-from engine.formats.maze_file import numbered, read_maze
-from engine.formats.source import Fault, printable, read_text
-from engine.formats.world_file import is_world_file, read_world, world_text
-from engine.gym_args import parse_gym_args
 from engine.settings import MAZE, SETTINGS, Options
-from engine.task import Task
-from engine.world import World
+from engine.support.extras import how_to_install
+from engine.support.files import replacing
+from engine.training.task import Task
+from engine.worlds.formats.legends import Legend, parse_legend
+from engine.worlds.formats.maze_file import numbered, read_maze
+from engine.worlds.formats.source import Fault, printable, read_text
+from engine.worlds.formats.world_file import is_world_file, read_world, world_text
+from engine.worlds.from_gym.arguments import parse_gym_args
+from engine.worlds.world import World
 
 __all__ = ["BUILT_IN_WORLDS", "load_world", "parse_gym_args", "save_world"]
 
@@ -46,7 +46,7 @@ def load_world(
     if from_gym:
         return _from_gym(name[len(_GYM) :], gym_args or {})
     if name.lower() in BUILT_IN_WORLDS:
-        text = (files("engine") / "worlds" / f"{name.lower()}.toml").read_text("utf-8")
+        text = (files("engine") / "worlds" / "built_in" / f"{name.lower()}.toml").read_text("utf-8")
         return replace(read_world(text), name=name.lower())
     return _from_file(name, legend)
 
@@ -77,7 +77,7 @@ def _is_toml(path: Path) -> bool:
 
 def _from_gym(env_id: str, arguments: Mapping[str, Any]) -> World:
     try:
-        from engine.gym import gym_world
+        from engine.worlds.from_gym.world import gym_world
     except ModuleNotFoundError as error:
         raise QmazeError(f"Gymnasium is not installed. {how_to_install('gymnasium')}") from error
     return gym_world(env_id, arguments)

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from engine.errors import SettingError
-from engine.maze import MAX_SIDE
+from engine.worlds.maze import MAX_SIDE
 
 Value = bool | int | float | str
 Options = Mapping[str, Any]  # some settings, by flag name with underscores

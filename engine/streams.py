@@ -4,7 +4,7 @@ from typing import Final
 
 import numpy as np
 
-from engine.native import Whole
+from engine.support.native import Whole
 
 EXPLORATION: Final = 1
 WIND: Final = 2

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.learners import BUILT_IN
 from engine.settings import SETTINGS
-from engine.wording import setting_text
+from engine.support.wording import setting_text
 from tui.keys import keys_of
 from tui.screens.base import Mode
 from tui.screens.bellman import BellmanMode

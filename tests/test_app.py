@@ -8,6 +8,7 @@ import pytest
 
 import engine
 from engine.learners import BUILT_IN
+from engine.saving.storage import open_groups
 from tests.support.player import playing
 from tests.test_run import RULES, assert_same
 from tui import autosave, scenes
@@ -242,7 +243,7 @@ async def test_autosave_keeps_work_and_only_work():
     async with playing() as app:
         await app.train()
         await app.press("r", "q")
-    (now,), ((trained,),) = engine.storage.open_groups(*autosave.saves())
+    (now,), ((trained,),) = open_groups(*autosave.saves())
     assert (now.settings.seed, trained.episodes) == (1, 500)
 
 

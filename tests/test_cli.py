@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import engine
-from engine.extras import how_to_install
-from engine.timeline import Timeline
+from engine.saving.timeline import Timeline
+from engine.support.extras import how_to_install
 from tests.support.terminal import QMAZE
 from tui import figures
 

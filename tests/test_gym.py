@@ -12,7 +12,7 @@ from gymnasium.wrappers import TransformReward
 
 import engine
 from engine import Event, QmazeError
-from engine.arrival import success_chance
+from engine.exact.arrival import success_chance
 from engine.gym import MazeEnv, env_policy
 from engine.loading import load_world, parse_gym_args
 
@@ -146,7 +146,7 @@ def test_refusals(name, arguments, message, recwarn):
 
 
 def test_without_the_extra(monkeypatch):
-    monkeypatch.delitem(sys.modules, "engine.gym")
+    monkeypatch.delitem(sys.modules, "engine.worlds.from_gym.world")
     monkeypatch.setitem(sys.modules, "gymnasium", None)
     with pytest.raises(QmazeError, match="-m pip install gymnasium"):
         load_world("gym:Taxi-v4")

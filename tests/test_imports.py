@@ -15,8 +15,8 @@ LAYERS = [
     ("tui.stage",),
     ("tui.screens",),
     ("tui.widgets", "tui.cards"),
-    ("engine.experiments", "engine.storage"),
-    ("engine.run",),
+    ("engine.experiments", "engine.saving.storage"),
+    ("engine.training.run",),
     ("engine.learners",),
     ("engine.mdp",),
 ]

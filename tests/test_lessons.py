@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from engine import QmazeError
+from engine.experiments.measures import MEASURES, take
 from tui import lessons
-from tui.lessons.measures import MEASURES, take
 
 COURSE = lessons.built_in()
 PARTS = {

@@ -8,9 +8,9 @@ import pytest
 
 import engine
 from engine import Maze
-from engine.explanation import other_target
-from engine.history import COLUMNS, History
+from engine.analysis.explanation import other_target
 from engine.learners import BUILT_IN
+from engine.training.history import COLUMNS, History
 
 RULES = Path(__file__).parent / "data" / "my_rule.py"
 LEFT, RIGHT = 2, 3

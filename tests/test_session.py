@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import engine
-from engine import storage
+from engine.saving import storage
 from tests.test_run import RULES
 from tui import autosave
 from tui.session import MOST_UNDO, Session

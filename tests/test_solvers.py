@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine import Maze, demonstrations
-from engine.arrival import success_chance
-from engine.metrics import Truth
-from engine.solvers import action_values
+from engine import Maze
+from engine.analysis import demonstrations
+from engine.analysis.assessment import Truth
+from engine.exact.arrival import success_chance
+from engine.exact.dynamic_programming import action_values
 
 
 def residual(solution, gamma):

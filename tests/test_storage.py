@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 import engine
-from engine import storage, timeline
 from engine.learners import BUILT_IN
-from engine.snapshot import restore
+from engine.saving import storage, timeline
+from engine.saving.snapshot import restore
 from tests.test_run import RULES, assert_same
 
 DATA = Path(__file__).parent / "data"

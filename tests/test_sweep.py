@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine import statistics
+from engine.experiments import statistics
 from tests.support.terminal import QMAZE
 from tests.test_run import RULES
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.arrival import success_chance
+from engine.exact.arrival import success_chance
 from engine.loading import BUILT_IN_WORLDS, load_world
 
 
@@ -23,7 +23,7 @@ def routes(trained):
 
 
 def test_every_world_file_is_listed_and_described():
-    folder = Path(engine.__file__).parent / "worlds"
+    folder = Path(engine.__file__).parent / "worlds" / "built_in"
     assert sorted(BUILT_IN_WORLDS) == sorted(file.stem for file in folder.glob("*.toml"))
     for name in BUILT_IN_WORLDS:
         world = load_world(name.upper())

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from engine import storage
 from engine.errors import QmazeError
+from engine.saving import storage
 from tui.session import Session
 from tui.system import state_folder
 

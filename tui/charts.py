@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.statistics import binned
+from engine.experiments.statistics import binned
+from engine.support.arrays import Floats
 
 _EIGHTHS = np.array(list(" ▁▂▃▄▅▆▇█"))
 

@@ -2,10 +2,10 @@
 
 import shlex
 
-from engine.run import Run
 from engine.settings import Settings
-from engine.task import Task
-from engine.wording import flags
+from engine.support.wording import flags
+from engine.training.run import Run
+from engine.training.task import Task
 
 
 def obstacle(run: Run) -> str:

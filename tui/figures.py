@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.analysis.assessment import Progress, Truth
 from engine.errors import QmazeError
-from engine.extras import how_to_install
-from engine.files import replacing
-from engine.history import RECENT
-from engine.maze import CLIFF, GOAL, MOVES, START, TRAP, WALL
-from engine.metrics import Progress, Truth
-from engine.run import Run
-from engine.snapshot import Snapshot, restore
-from engine.wording import count, number
+from engine.saving.snapshot import Snapshot, restore
+from engine.support.arrays import Floats
+from engine.support.extras import how_to_install
+from engine.support.files import replacing
+from engine.support.wording import count, number
+from engine.training.history import RECENT
+from engine.training.run import Run
+from engine.worlds.maze import CLIFF, GOAL, MOVES, START, TRAP, WALL
 from tui import verdicts
 from tui.scenes import Scale, exact_scale
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from engine.experiments import Sweep
+    from engine.experiments.sweeps import Sweep
 
 TRAINING, SNAPSHOTS, SWEEP = (f"qlearning_{x}.png" for x in ("training", "snapshots", "sweep"))
 _BLUE, _RED = "#1f6fb2", "#d62728"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Flags, Ints
+from engine.support.arrays import Flags, Ints
 
 MOST_HEIGHT = 5
 

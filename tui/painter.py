@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Flags, Ints
-from engine.maze import CLIFF, GOAL, START, TRAP, WALL, Maze
+from engine.support.arrays import Flags, Ints
+from engine.worlds.maze import CLIFF, GOAL, START, TRAP, WALL, Maze
 from tui.layout import Axis, Fit
 from tui.look import DIM, HEAT, LIT, Ink, Look
 from tui.scenes import NO_ARROW, Scene

@@ -6,13 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine import policies
-from engine.arrays import Flags, Floats, Ints
-from engine.mdp import MDP, Route
-from engine.metrics import Assessment, Progress, Truth, leads_to_goal
-from engine.solvers import Solution
-from engine.task import Task
-from engine.wording import number
+from engine.analysis.assessment import Assessment, Progress, Truth, leads_to_goal
+from engine.exact.dynamic_programming import Solution
+from engine.mdp import MDP, Route, policies
+from engine.support.arrays import Flags, Floats, Ints
+from engine.support.wording import number
+from engine.training.task import Task
 from tui.look import DIM, HEAT, LIT, Ink
 
 VIEWS = {

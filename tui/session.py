@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from engine.errors import QmazeError
 from engine.learners import BUILT_IN
-from engine.maze import Maze
-from engine.run import Run
+from engine.saving.snapshot import MISFITS, Snapshot, restore, snapshot
+from engine.saving.storage import NOT_LOADED
+from engine.saving.timeline import Timeline, size_of
 from engine.settings import MAZE, SETTINGS, Options
-from engine.snapshot import MISFITS, Snapshot, restore, snapshot
-from engine.storage import NOT_LOADED
-from engine.task import Task
-from engine.timeline import Timeline, size_of
-from engine.wording import setting_text
-from engine.world import World
+from engine.support.wording import setting_text
+from engine.training.run import Run
+from engine.training.task import Task
+from engine.worlds.maze import Maze
+from engine.worlds.world import World
 from tui.watch import Watch
 
 MOST_UNDO, FEWEST_UNDO, UNDO_BYTES = 100, 4, 4 * 2**20

@@ -1,8 +1,8 @@
 """Sentences about a task or a run, shared by the app and the command line."""
 
-from engine.metrics import Assessment, Progress
-from engine.task import Task
-from engine.wording import count, number, place, setting_text, share
+from engine.analysis.assessment import Assessment, Progress
+from engine.support.wording import count, number, place, setting_text, share
+from engine.training.task import Task
 
 
 def world_name(task: Task) -> str:

@@ -4,15 +4,15 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
-from engine.arrays import Floats
-from engine.diagnosis import Finding, diagnose
+from engine.analysis.assessment import Agreement, Assessment, Progress, Truth
+from engine.analysis.diagnosis import Finding, diagnose
 from engine.errors import QmazeError
-from engine.metrics import Agreement, Assessment, Progress, Truth
-from engine.run import ENDLESS, Run, Step
-from engine.snapshot import snapshot
-from engine.statistics import binned
-from engine.task import Task
-from engine.timeline import Timeline
+from engine.experiments.statistics import binned
+from engine.saving.snapshot import snapshot
+from engine.saving.timeline import Timeline
+from engine.support.arrays import Floats
+from engine.training.run import ENDLESS, Run, Step
+from engine.training.task import Task
 from tui import scenes, verdicts
 from tui.errands import Errands
 from tui.scenes import Scale, Scene

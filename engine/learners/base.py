@@ -1,9 +1,9 @@
 """What every learner has in common."""
 
-from engine.native import Action, State, attributes, mypyc_attr
+from engine.learners.table import Table
 from engine.settings import Settings
 from engine.streams import PLANNING, Stream
-from engine.table import Table
+from engine.support.native import Action, State, attributes, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -1,9 +1,9 @@
 """Double Q-learning. Sutton & Barto §6.7."""
 
 from engine.learners.base import Learner
-from engine.native import Action, State, mypyc_attr
+from engine.learners.table import Table
 from engine.settings import Settings
-from engine.table import Table
+from engine.support.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

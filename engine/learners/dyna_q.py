@@ -1,9 +1,9 @@
 """Dyna-Q. Sutton & Barto §8.2."""
 
 from engine.learners.base import Learner
-from engine.native import Action, State, mypyc_attr
+from engine.learners.table import Table
 from engine.settings import Settings
-from engine.table import Table
+from engine.support.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -1,7 +1,7 @@
 """Expected SARSA. Sutton & Barto §6.6."""
 
 from engine.learners.base import Learner
-from engine.native import Action, State, mypyc_attr
+from engine.support.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

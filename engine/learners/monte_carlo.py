@@ -3,9 +3,9 @@
 from typing import Final
 
 from engine.learners.base import Learner
-from engine.native import Action, State, mypyc_attr
+from engine.learners.table import Table
 from engine.settings import Settings
-from engine.table import Table
+from engine.support.native import Action, State, mypyc_attr
 
 LONGEST: Final = 1 << 20  # steps in one return; a longer episode is learned from in pieces
 

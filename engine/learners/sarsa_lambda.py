@@ -1,7 +1,7 @@
 """SARSA(λ). Sutton & Barto §12.7."""
 
 from engine.learners.traces import TraceLearner
-from engine.native import Action, State, mypyc_attr
+from engine.support.native import Action, State, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from engine.learners.base import Learner
-from engine.native import attributes
 from engine.streams import GLOBAL
+from engine.support.native import attributes
 
 Namespace = dict[str, Any]
 _one_at_a_time = threading.RLock()

@@ -3,9 +3,9 @@
 from typing import Final
 
 from engine.learners.base import Learner
-from engine.native import Action, State, mypyc_attr
+from engine.learners.table import Table
 from engine.settings import Settings
-from engine.table import Table
+from engine.support.native import Action, State, mypyc_attr
 
 FADED: Final = 1e-3  # a smaller trace is dropped, so the cost follows the live ones, not the table
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from engine.wording import number, setting_text
+from engine.support.wording import number, setting_text
 from tui import verdicts
 from tui.keys import Key
 from tui.lines import GAP, Line, Span, badge, line, muted, spelt, strong

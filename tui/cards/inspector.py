@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from engine import policies
-from engine.maze import CLIFF, GOAL, TRAP, WALL
-from engine.metrics import Truth
-from engine.wording import count, number, place, setting_text
+from engine.analysis.assessment import Truth
+from engine.mdp import policies
+from engine.support.wording import count, number, place, setting_text
+from engine.worlds.maze import CLIFF, GOAL, TRAP, WALL
 from tui.cards.progress import UNKNOWN
 from tui.cards.step import ARROWS, n, term
 from tui.lines import Line, heading, line, muted, strong, table, wrapped

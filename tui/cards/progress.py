@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.statistics import binned
-from engine.wording import number
+from engine.experiments.statistics import binned
+from engine.support.arrays import Floats
+from engine.support.wording import number
 from tui import charts
 from tui.lines import GAP, Line, Span, line, muted, spelt, strong
 from tui.look import Ink

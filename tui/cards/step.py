@@ -1,13 +1,13 @@
 """One step, explained with the numbers that the learner really used."""
 
-from engine.dynamics import DIRECTIONS
-from engine.explanation import other_target
+from engine.analysis.explanation import other_target
 from engine.learners import BUILT_IN
-from engine.maze import ACTIONS
+from engine.learners.table import Update
 from engine.mdp import Event
-from engine.run import Run, Step
-from engine.table import Update
-from engine.wording import count, number, place, setting_text
+from engine.support.wording import count, number, place, setting_text
+from engine.training.run import Run, Step
+from engine.worlds.dynamics import DIRECTIONS
+from engine.worlds.maze import ACTIONS
 from tui.lines import ASCII, GAP, Line, heading, line, muted, spelt, strong
 from tui.look import Ink
 from tui.watch import Watch

@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 
-from engine import checking, learners
-from engine.wording import count, number
+from engine import learners
+from engine.analysis import checking
+from engine.support.wording import count, number
 from tui.cli import options
 from tui.cli.output import Output
 from tui.look import Ink

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import QmazeError
-from engine.files import is_stream, refuse_read_only, standard_stream
-from engine.world import World
+from engine.support.files import is_stream, refuse_read_only, standard_stream
+from engine.worlds.world import World
 from tui.cli.output import Output
 
 

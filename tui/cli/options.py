@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from engine import learners
 from engine.api import start
 from engine.errors import QmazeError, SettingError
-from engine.run import Run
 from engine.settings import LEARNING, SETTINGS, Setting
-from engine.wording import setting_text
-from engine.world import World
+from engine.support.wording import setting_text
+from engine.training.run import Run
+from engine.worlds.world import World
 from tui.cli.output import Output
 
 if TYPE_CHECKING:
-    from engine.storage import Group
+    from engine.saving.storage import Group
 
 COMMANDS = {
     "train": "Train without a screen, and print the result.",
@@ -112,8 +112,8 @@ def resumed(
 
     Flags given with --resume act as live changes do. `--episodes` is the total to reach.
     """
-    from engine.snapshot import NOT_SAVED
-    from engine.storage import open_groups
+    from engine.saving.snapshot import NOT_SAVED
+    from engine.saving.storage import open_groups
 
     runs, earlier = open_groups(path, args.algo)
     run = runs[0]
@@ -141,7 +141,7 @@ def resumed(
 
 def _refuse_another_world(args: argparse.Namespace, saved: World) -> None:
     """The command that made a run may be typed again, but its world cannot be changed."""
-    from engine.gym_args import gym_flags, parse_gym_args
+    from engine.worlds.from_gym.arguments import gym_flags, parse_gym_args
 
     problem = "a saved run holds its own world. Leave this out, or start anew."
     if args.world is not None and args.world != saved.name:

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import QmazeError, SettingError
+from engine.saving.storage import DamagedError
 from engine.settings import Setting
-from engine.storage import DamagedError
 from tui import autosave
 from tui.cli import options
 from tui.cli.output import Output

@@ -4,9 +4,9 @@ import shutil
 from collections.abc import Callable
 from itertools import groupby
 
-from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL
-from engine.task import Task
-from engine.wording import count
+from engine.support.wording import count
+from engine.training.task import Task
+from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL
 from tui import verdicts
 from tui.cli.output import Output
 from tui.look import Ink

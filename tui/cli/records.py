@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from engine.arrays import Floats, Ints
-from engine.arrival import success_chance
-from engine.diagnosis import Finding
-from engine.history import COLUMNS
-from engine.maze import WALL
-from engine.metrics import Assessment, Truth, lately
-from engine.run import Run
-from engine.task import Task
+from engine.analysis.assessment import Assessment, Truth, lately
+from engine.analysis.diagnosis import Finding
+from engine.exact.arrival import success_chance
+from engine.support.arrays import Floats, Ints
+from engine.training.history import COLUMNS
+from engine.training.run import Run
+from engine.training.task import Task
+from engine.worlds.maze import WALL
 
 
 def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) -> dict[str, Any]:

@@ -4,13 +4,14 @@ from argparse import Namespace
 
 import numpy as np
 
-from engine import policies, solvers
+from engine.analysis.assessment import Truth
 from engine.api import make_task
-from engine.maze import FLOOR, START
-from engine.metrics import Truth
-from engine.solvers import Solution
-from engine.task import Task
-from engine.wording import action_name, count, number, place, setting_text
+from engine.exact import dynamic_programming
+from engine.exact.dynamic_programming import Solution
+from engine.mdp import policies
+from engine.support.wording import action_name, count, number, place, setting_text
+from engine.training.task import Task
+from engine.worlds.maze import FLOOR, START
 from tui import scenes, verdicts
 from tui.cli import options, printing, records
 from tui.cli.output import Output, strict_json
@@ -43,8 +44,10 @@ def run(args: Namespace, out: Output) -> int:
         title = (
             "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
         )
-        values = solvers.evaluate(mdp, policies.epsilon_greedy(solution.best, epsilon), rules.gamma)
-        q = solvers.action_values(mdp, values, rules.gamma)
+        values = dynamic_programming.evaluate(
+            mdp, policies.epsilon_greedy(solution.best, epsilon), rules.gamma
+        )
+        q = dynamic_programming.action_values(mdp, values, rules.gamma)
         solution = Solution(mdp, values, q, q.argmax(axis=1))
 
     if args.json:
@@ -88,7 +91,7 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
     for index in np.unique(np.linspace(0, route.moves - 1, _MOST_ROWS).round().astype(int)):
         state, distance = route.states[index], route.moves - index
         row = [place(task, state), action_name(task, solution.policy[state])]
-        exact = f"{float(solvers.closed_form(distance, task.settings)):.4f}"
+        exact = f"{float(dynamic_programming.closed_form(distance, task.settings)):.4f}"
         rows.append([*row, f"{solution.values[state]:.4f}", *[str(distance), exact] * closed])
     out.say()
     if closed:

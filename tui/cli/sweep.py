@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import QmazeError, SettingError
-from engine.experiments import COLUMNS, MOST_RUNS, Sweep
-from engine.files import replacing
+from engine.experiments.sweeps import COLUMNS, MOST_RUNS, Sweep
 from engine.settings import find
+from engine.support.files import replacing
 from tui import figures
 from tui.cli import options, sweep_report
 from tui.cli.destinations import check_file, check_folder, share_stdout, writing

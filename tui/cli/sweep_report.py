@@ -8,10 +8,10 @@ from itertools import groupby
 
 import numpy as np
 
-from engine.experiments import Combination, Sweep
+from engine.experiments.statistics import Estimate
+from engine.experiments.sweeps import Combination, Sweep
 from engine.settings import SETTINGS
-from engine.statistics import Estimate
-from engine.wording import count, number, setting_text, share
+from engine.support.wording import count, number, setting_text, share
 from tui import charts
 from tui.cli.output import Output
 from tui.look import Ink

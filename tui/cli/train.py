@@ -5,11 +5,11 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.diagnosis import Finding, diagnose
+from engine.analysis.assessment import Assessment, Progress, Truth, lately
+from engine.analysis.diagnosis import Finding, diagnose
 from engine.errors import LearnerError, SettingError
-from engine.metrics import Assessment, Progress, Truth, lately
-from engine.run import ENDLESS, Run
-from engine.wording import count, number
+from engine.support.wording import count, number
+from engine.training.run import ENDLESS, Run
 from tui import scenes, verdicts
 from tui.cli import options, printing, records
 from tui.cli.destinations import WriteError, check_file, check_folder, share_stdout, writing
@@ -19,8 +19,8 @@ from tui.cli.stopping import Stop, noting_signals
 from tui.slices import Slicer
 
 if TYPE_CHECKING:
-    from engine.storage import Group
-    from engine.timeline import Timeline
+    from engine.saving.storage import Group
+    from engine.saving.timeline import Timeline
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -38,7 +38,7 @@ def run(args: Namespace, out: Output) -> int:
     learning, folder = runs[0], args.out or Path()
     timeline = None
     if args.plot:
-        from engine.timeline import Timeline
+        from engine.saving.timeline import Timeline
         from tui import figures
 
         figures.require_matplotlib()
@@ -115,8 +115,8 @@ def _way_out(learning: Run, stop: Stop) -> AbstractContextManager[object]:
 
 
 def _check_fit_to_save(learning: Run) -> None:
-    from engine.snapshot import snapshot
-    from engine.storage import shortfall
+    from engine.saving.snapshot import snapshot
+    from engine.saving.storage import shortfall
 
     if (
         learning.algorithm.own
@@ -135,8 +135,8 @@ def _spare(path: Path, resumed: Path | None) -> Path:
 
 def _save(out: Output, runs: list[Run], earlier: "list[Group]", path: Path) -> None:
     """With the rivals, and all else that the file it was resumed from held."""
-    from engine.snapshot import snapshot
-    from engine.storage import shortfall, write
+    from engine.saving.snapshot import snapshot
+    from engine.saving.storage import shortfall, write
 
     groups = [[snapshot(each) for each in runs], *earlier]
     with writing("--save", path):

@@ -1,7 +1,7 @@
 """Lessons: short guided experiments, stored as TOML. Nothing here draws on a screen."""
 
+from engine.experiments.claims import Claim
 from tui.lessons.catalogue import built_in, load
-from tui.lessons.claims import Claim
 from tui.lessons.lesson import Lesson, Part, Variant
 from tui.lessons.results import Results, over_seeds, refutations
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from engine import Run, Settings, Task, World, learners
+from engine.experiments.claims import Claim
+from engine.experiments.measures import Measure
 from engine.settings import Options
-from tui.lessons.claims import Claim
-from tui.lessons.measures import Measure
 
 VIEWS = ("value", "q", "visits", "exact", "error", "plain")
 

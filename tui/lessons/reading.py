@@ -4,13 +4,13 @@ from pathlib import Path
 
 import engine
 from engine import World, learners
-from engine.formats.maze_file import numbered, read_maze
-from engine.formats.source import Fault
+from engine.experiments.claims import COMPARISONS, TRENDS, Claim
+from engine.experiments.measures import MEASURES, Measure
 from engine.loading import BUILT_IN_WORLDS
 from engine.settings import Options, check
-from tui.lessons.claims import COMPARISONS, TRENDS, Claim
+from engine.worlds.formats.maze_file import numbered, read_maze
+from engine.worlds.formats.source import Fault
 from tui.lessons.lesson import VIEWS, Lesson, Part, Variant
-from tui.lessons.measures import MEASURES, Measure
 from tui.lessons.section import Section
 
 MAX_LABEL = 16

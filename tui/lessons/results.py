@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from tui.lessons.claims import Figures
+from engine.experiments.claims import Figures
+from engine.experiments.measures import Measure, take
 from tui.lessons.lesson import Part
-from tui.lessons.measures import Measure, take
 
 
 @dataclass(frozen=True)

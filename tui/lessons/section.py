@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine import QmazeError, SettingError
-from engine.formats.source import MOST_BYTES, printable
+from engine.worlds.formats.source import MOST_BYTES, printable
 
 T = TypeVar("T")
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a [list]", dict: "a {table}"}

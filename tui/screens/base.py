@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.maze import MOVES
 from engine.mdp import Event
-from engine.wording import count
+from engine.support.wording import count
+from engine.worlds.maze import MOVES
 from tui import verdicts
 from tui.dialogs import Choice, Page, Picker
 from tui.game import Game

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine import demonstrations
-from engine.demonstrations import Estimate, Rounds
-from engine.solvers import Solution
-from engine.task import Task
-from engine.wording import count, number
+from engine.analysis import demonstrations
+from engine.analysis.demonstrations import Estimate, Rounds
+from engine.exact.dynamic_programming import Solution
+from engine.support.wording import count, number
+from engine.training.task import Task
 from tui import charts, scenes
 from tui.cards import progress
 from tui.game import Game

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from engine.mdp import Event
-from engine.run import Run
-from engine.task import Task
-from engine.wording import count, number
+from engine.support.wording import count, number
+from engine.training.run import Run
+from engine.training.task import Task
 from tui import scenes
 from tui.cards import progress
 from tui.game import Game

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.run import Step
-from engine.wording import number
+from engine.support.wording import number
+from engine.training.run import Step
 from tui.cards import progress, step
 from tui.game import Game
 from tui.keys import key

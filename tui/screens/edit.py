@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import QmazeError
-from engine.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
-from engine.wording import count, flags
+from engine.support.wording import count, flags
+from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
 from tui.cards import progress
 from tui.game import Game
 from tui.keys import key

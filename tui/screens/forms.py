@@ -6,8 +6,8 @@ from pathlib import Path
 
 from engine.errors import QmazeError, SettingError
 from engine.settings import LEARNING, MAZE, RULES, SETTINGS, Setting
-from engine.task import Task
-from engine.wording import setting_text
+from engine.support.wording import setting_text
+from engine.training.task import Task
 from tui.dialogs import Choice, Field, Form, Picker, Question
 from tui.game import Game
 from tui.look import Ink

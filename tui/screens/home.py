@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from engine.wording import count
+from engine.support.wording import count
 from tui.cards import inspector, progress, step
 from tui.game import Game
 from tui.keys import Key, key

@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+from engine.analysis.assessment import Truth
 from engine.errors import QmazeError
-from engine.metrics import Truth
-from engine.world import World
+from engine.worlds.world import World
 from tui import command_line, figures
 from tui.dialogs import Choice, Field, Form, Page, Picker
 from tui.game import Game

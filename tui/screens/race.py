@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.settings import LEARNING, SETTINGS
-from engine.wording import count, number, setting_text
+from engine.support.wording import count, number, setting_text
 from tui.cards import progress
 from tui.dialogs import Choice
 from tui.game import Game

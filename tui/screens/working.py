@@ -3,9 +3,9 @@
 import shlex
 from pathlib import Path
 
-from engine import storage
 from engine.errors import QmazeError
-from engine.run import ENDLESS
+from engine.saving import storage
+from engine.training.run import ENDLESS
 from tui.keys import key
 from tui.scenes import VIEWS
 from tui.screens import forms

@@ -8,7 +8,7 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from engine.arrays import Ints
+from engine.support.arrays import Ints
 from tui.layout import Axis, fit
 from tui.lines import RULE, Line, Span, line, muted, strong
 from tui.look import Ink, Look

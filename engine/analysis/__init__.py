@@ -1,0 +1,1 @@
+"""Holding a learner against the exact answer, and explaining what it did."""

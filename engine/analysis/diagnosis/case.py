@@ -1,0 +1,111 @@
+"""A finding, and the facts that the checks go by."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.analysis.assessment import AS_OFTEN, Assessment, Truth
+from engine.learners.base import Learner
+from engine.settings import SETTINGS, Options, Settings
+from engine.support import wording
+from engine.training import defaults
+
+NO_CURE = "No setting is known to cure that."
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    cause: str
+    remedy: Options  # settings to train with instead, exactly as the message prints them
+
+    @property
+    def message(self) -> str:
+        flags = " ".join(wording.flags(self.remedy))
+        return f"{self.cause} Try {flags}." if flags else self.cause
+
+
+class Case:
+    """The facts that several checks go by."""
+
+    def __init__(self, assessment: Assessment, finished: bool) -> None:
+        self.finished = finished
+        self.truth, self.progress = assessment.truth, assessment.progress
+        self.assessment, self.task = assessment, assessment.progress.task
+        self.settings, self.mdp = self.task.settings, self.task.mdp
+        self.on_policy = self.progress.algorithm.on_policy
+
+    @cached_property
+    def works(self) -> bool:
+        return self.assessment.solved and self.progress.goals > 0
+
+    @cached_property
+    def usual(self) -> Settings:
+        """What qmaze would choose for this world and learner, if given no other setting."""
+        algorithm, now = self.progress.algorithm, self.settings.options()
+        posed = {name: now[name] for name in ("algo", "wind", "slip", "random_starts")}
+        chosen = {**algorithm.defaults, **self._vouched_for(posed), **posed}
+        fitted = defaults.fit(self.mdp, self.task.world, algorithm, chosen)
+        return Settings.of({**fitted, **chosen})
+
+    def _vouched_for(self, posed: Options) -> Options:
+        """A built-in world's settings are known to work. A file's may be the very trouble."""
+        world = self.task.world
+        if world.settings and world.table is None:
+            from engine.loading import BUILT_IN_WORLDS
+
+            if world.name not in BUILT_IN_WORLDS:
+                return {}
+        return world.settings_for(posed)
+
+    @cached_property
+    def roomy(self) -> Truth:
+        """The exact answers under a step cap that is not in the way."""
+        truth = self.truth
+        if truth.arrival(truth.optimum.policy, enough=AS_OFTEN) >= AS_OFTEN:
+            return truth
+        needed = defaults.roomy_cap(self.mdp, self.settings)
+        return truth.with_cap(max(truth.max_steps, self.usual.max_steps, needed))
+
+    @cached_property
+    def hopeful(self) -> float:
+        """A starting Q at which an untried move looks no worse than any other."""
+        return float(math.ceil(self.truth.optimum.values[self.mdp.reachable].max()))
+
+    @cached_property
+    def exploring(self) -> float:
+        """How much its ε schedule explores, as a multiple of the usual one."""
+        episodes = np.linspace(0, self.usual.episodes, 1000)
+        given, usual = (
+            np.maximum(each.epsilon * each.epsilon_decay**episodes, each.epsilon_min).sum()
+            for each in (self.settings, self.usual)
+        )
+        return float(given / usual) if usual else 1.0
+
+    def learns_as(self, rule: type[Learner]) -> bool:
+        return issubclass(self.progress.algorithm.rule, rule)
+
+    def check(self, *checks: Callable[["Case"], Finding | None]) -> list[Finding]:
+        """What these checks find. Findings of one code become one, with all their remedies."""
+        found: dict[str, Finding] = {}
+        for finding in filter(None, (check(self) for check in checks)):
+            first = found.get(finding.code, finding)
+            found[finding.code] = replace(first, remedy={**finding.remedy, **first.remedy})
+        return list(found.values())
+
+    def finding(self, code: str, cause: str, **remedy: Any) -> Finding:
+        """The remedy is rounded as it will be printed, and keeps only what it changes."""
+        now = self.settings.options()
+        changes = {name: _as_printed(name, each) for name, each in remedy.items()}
+        return Finding(code, cause, {n: v for n, v in changes.items() if v != now[n]})
+
+
+def _as_printed(name: str, value: object) -> Any:
+    setting = SETTINGS[name]
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        value = min(max(value, setting.low), setting.high)
+    return setting.parse(wording.setting_text(value))

@@ -1,0 +1,1 @@
+"""Exact answers, worked out from the model. Sutton & Barto, chapter 4."""

@@ -1,0 +1,181 @@
+"""Exact answers: the value of any policy, and the best policy. Sutton & Barto, chapter 4."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.errors import QmazeError
+from engine.exact.bellman import ALMOST_ONE, Bellman
+from engine.mdp import MDP, policies
+from engine.settings import SETTINGS, Settings
+from engine.support.arrays import Flags, Floats, Ints
+
+_ROUNDING = 1e-11  # values closer than this, relative to their size, count as equal
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """V and Q for every state, with 0 at walls and terminals, and a greedy action for each."""
+
+    mdp: MDP
+    values: Floats
+    q: Floats
+    policy: Ints
+
+    @property
+    def value(self) -> float:
+        """V at the start."""
+        return self.mdp.at_start(self.values)
+
+    @cached_property
+    def best(self) -> Flags:
+        """Every best action. Where float64 cannot tell them apart, the distance decides."""
+        top = self.q.max(axis=1, keepdims=True)
+        with np.errstate(invalid="ignore"):
+            tied = (self.q == top) | (top - self.q <= _ROUNDING * np.abs(top))
+        to_go = np.where(tied, self.mdp.distance_after, np.inf)
+        nearest: Flags = tied & (to_go == to_go.min(axis=1, keepdims=True))
+        return nearest | policies.only(self.policy, self.mdp.actions)
+
+
+def evaluate(mdp: MDP, policy: ArrayLike, gamma: float, reward: Floats | None = None) -> Floats:
+    """The exact value of a policy in every state, V = (I − γP)⁻¹R.
+
+    `policy` is an action for each state, or the chances of the actions as [state, action].
+    `reward`, indexed [state, action], stands in for the MDP's own.
+    """
+    bellman, gamma = Bellman.of(mdp), _checked(gamma)
+    chances = _chances(mdp, policy)[bellman.live].T
+    paid = None if reward is None else (chances * reward[bellman.live].T).sum(axis=0)
+    if gamma < 1:
+        return bellman.spread(bellman.solve(chances, gamma, paid))
+    return bellman.spread(bellman.solve_undiscounted(chances, paid))
+
+
+def action_values(mdp: MDP, values: Floats, gamma: float) -> Floats:
+    """Q(s, a) = Σ P(s′ | s, a) [r + γ V(s′)], with nothing to follow a termination."""
+    future = np.where(mdp.onward, values[mdp.next_state], 0.0)
+    with np.errstate(invalid="ignore"):
+        q: Floats = (mdp.prob * (mdp.reward + gamma * future)).sum(axis=-1)
+    return q
+
+
+def value_iteration(mdp: MDP, gamma: float, policy: ArrayLike | None = None) -> Iterator[Solution]:
+    """V ← max Q, sweep after sweep from V = 0, without end. Given a policy, V ← Σ π Q instead."""
+    bellman, gamma = Bellman.of(mdp), _checked(gamma)
+    chances = None if policy is None else _chances(mdp, policy)[bellman.live].T
+    values = np.zeros(len(bellman.live))
+    while True:
+        q = bellman.backup(values, gamma)
+        values = q.max(axis=0) if chances is None else (chances * q).sum(axis=0)
+        whole = bellman.spread(q)
+        yield Solution(mdp, bellman.spread(values), whole, whole.argmax(axis=1))
+
+
+def policy_iteration(
+    mdp: MDP, gamma: float, start: Ints | None = None, *, epsilon: float = 0.0, lookahead: int = 0
+) -> Iterator[Solution]:
+    """Evaluate a policy, make it greedy, and repeat until it no longer changes.
+
+    It starts from the shortest routes unless told otherwise, and changes an action only for a
+    real gain. So where values are too flat for float64, the arrows still lead to the goal.
+    With `epsilon`, the policies are ε-greedy. `lookahead` sweeps speed up each improvement.
+    """
+    bellman, gamma = Bellman.of(mdp), min(_checked(gamma), ALMOST_ONE)
+    policy = mdp.distance_after.argmin(axis=1) if start is None else start
+    seen = set()
+    while (key := hash(policy.tobytes())) not in seen:  # rounding must not make it circle
+        seen.add(key)
+        choices = policy[bellman.live]
+        chances = policies.epsilon_greedy(policies.only(choices, mdp.actions), epsilon).T
+        values = bellman.solve(chances, gamma)
+        q = bellman.backup(values, gamma)
+        yield Solution(mdp, bellman.spread(values), bellman.spread(q), policy)
+
+        if (_improved(choices, q) == choices).all():
+            return
+        for _ in range(lookahead):
+            q = bellman.backup((1 - epsilon) * q.max(axis=0) + epsilon * q.mean(axis=0), gamma)
+        policy = policy.copy()
+        policy[bellman.live] = _improved(choices, q)
+
+
+def optimum(mdp: MDP, gamma: float, epsilon: float = 0.0) -> Solution:
+    """V*, Q* and an optimal policy. With `epsilon`, the best of the ε-greedy policies."""
+    # At γ = 1, loitering for free gains nothing in any one step. A slight discount shows it up.
+    start = optimum(mdp, 1 - 1e-8, epsilon).policy if gamma == 1 else None
+    rounds = policy_iteration(mdp, gamma, start, epsilon=epsilon, lookahead=64)
+    best = deque(rounds, maxlen=1).pop()
+    if gamma < 1:
+        return best
+    chances = policies.epsilon_greedy(policies.only(best.policy, mdp.actions), epsilon)
+    values = evaluate(mdp, chances, gamma)
+    if np.isposinf(values[mdp.reachable]).any():
+        raise QmazeError(
+            "The value is unbounded: with γ = 1, the agent can collect rewards for ever.\n"
+            "Use --gamma below 1, or step, bump and trap rewards that are not positive."
+        )
+    return Solution(mdp, values, action_values(mdp, values, gamma), best.policy)
+
+
+def closed_form(distance: ArrayLike, rules: Settings) -> Floats:
+    """V(d), the value of walking d moves to a goal: d − 1 step rewards, and then the goal's."""
+    steps, gamma = np.asarray(distance) - 1, rules.gamma
+    walk = steps if gamma == 1 else (1 - gamma**steps) / (1 - gamma)
+    values: Floats = rules.step_reward * walk + gamma**steps * rules.goal_reward
+    return values
+
+
+def solve_reward_process(transitions: ArrayLike, rewards: ArrayLike, gamma: float) -> Floats:
+    """V = (I − γP)⁻¹R for your own P and R. An end state leads to itself and pays 0."""
+    gamma = _checked(gamma)
+    try:
+        p, r = np.array(transitions, dtype=float), np.array(rewards, dtype=float)
+    except (TypeError, ValueError):
+        raise QmazeError("P and R must be arrays of numbers, with rows of one length.") from None
+    if r.ndim != 1 or p.shape != (r.size, r.size) or not r.size:
+        raise QmazeError(f"P must be n×n and R have n entries, not {p.shape} and {r.shape}.")
+    if not np.isfinite(r).all():
+        raise QmazeError("R holds a value that is not a finite number.")
+    _check_rows("P", p)
+    ends = np.flatnonzero((p.diagonal() == 1) & (r == 0))
+    p[ends] = 0.0
+    matrix = np.eye(r.size) - gamma * p
+    if gamma == 1 and np.linalg.matrix_rank(matrix) < r.size:
+        raise QmazeError("With γ = 1, every state must lead to an end state. Use a γ below 1.")
+    return np.linalg.solve(matrix, r).astype(float)
+
+
+def _improved(choices: Ints, q: Floats) -> Ints:
+    kept = q[choices, np.arange(len(choices))]
+    gains = q.max(axis=0) - kept > _ROUNDING * np.abs(kept)
+    return np.where(gains, q.argmax(axis=0), choices)
+
+
+def _checked(gamma: float) -> float:
+    return float(SETTINGS["gamma"].parse(gamma))
+
+
+def _chances(mdp: MDP, policy: ArrayLike) -> Floats:
+    table = np.asarray(policy)
+    if table.shape == (mdp.states,):
+        table = policies.only(table, mdp.actions)
+    if table.shape != (mdp.states, mdp.actions):
+        raise QmazeError(f"A policy needs the shape ({mdp.states},) or {mdp.states, mdp.actions}.")
+    chances = table.astype(float)
+    _check_rows("the policy", np.where(mdp.live[:, None], chances, 1 / mdp.actions))
+    return chances
+
+
+def _check_rows(name: str, chances: Floats) -> None:
+    valid = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) <= 1e-8)
+    if not valid.all():
+        row = int(valid.argmin())
+        raise QmazeError(
+            f"Row {row} of {name} is {chances[row].tolist()}. "
+            "Its probabilities must each be from 0 to 1, and sum to 1."
+        )

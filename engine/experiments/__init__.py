@@ -1,0 +1,1 @@
+"""Variants, seeds, measures and claims. Sweeps and lessons both run on this."""

@@ -1,0 +1,1 @@
+"""A run frozen at one moment: for files, for undo and for rewind."""

@@ -1,0 +1,1 @@
+"""Gymnasium's environments as worlds. Only `arguments` and `tables` load without Gymnasium."""
