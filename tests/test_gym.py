@@ -257,3 +257,12 @@ def test_an_honest_table_may_be_a_list(monkeypatch):
     lake = FrozenLakeEnv(is_slippery=False)
     lake.P = list(lake.P.values())
     assert engine.solve(registered(monkeypatch, lambda: lake)).value == pytest.approx(0.99**5)
+
+
+def test_a_reward_wrapper_that_looks_at_the_state_is_refused_by_name(monkeypatch):
+    class Shaped(gymnasium.RewardWrapper):
+        def reward(self, reward):
+            return reward + self.unwrapped.s
+
+    with pytest.raises(QmazeError, match=r"Shaped .* does not follow"):
+        engine.solve(registered(monkeypatch, lambda: Shaped(FrozenLakeEnv())))

@@ -275,6 +275,7 @@ def test_a_sheet_with_ones_for_walls_and_empty_cells_for_floor(tmp_path):
         ("0000000 0101110 0101010 0101010 0111010 0000000", 13),
         ("0000000 0S01110 0101010 0101010 01110G0 0000000", 13),
         ("1110 0010 0011", 5),
+        ("10111 11101 00001 11111", 9),
     ],
 )
 def test_where_zero_may_be_the_wall_it_asks(rows, moves):

@@ -148,6 +148,9 @@ def test_a_learner_gets_the_defaults_of_its_kind():
     class Declared(engine.Learner):
         on_policy = True
 
+        def learn(self, *step):
+            pass
+
     class Heir(Sarsa):
         pass
 
@@ -175,3 +178,17 @@ def test_monte_carlo_keeps_a_bounded_part_of_an_endless_episode():
     run = engine.start(engine.Maze(("S.#G",)), algo="monte-carlo", max_steps=10**9)
     run.advance(monte_carlo.LONGEST + 10)
     assert len(run.learner.episode) < 20 and run.q[0].any()
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("pass", "must define learn"),
+        ("needs_next_action = False\n    def learn(self, *step): pass", "must be a method"),
+        ("def __init__(self, *_): pass\n    def learn(self, *step): pass", "super().__init__"),
+    ],
+)
+def test_a_slip_in_the_form_of_a_class_is_named(qmaze, body, message):
+    Path("slip.py").write_text(f"from engine import Learner\nclass Rule(Learner):\n    {body}")
+    status, _, err = qmaze("train --algo slip.py:Rule")
+    assert status == 2 and message in err

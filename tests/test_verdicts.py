@@ -95,3 +95,8 @@ def test_resuming_refuses_a_flag_that_would_do_nothing(qmaze, flags):
 def test_success_after_a_change_leaves_out_the_episodes_before_it(qmaze):
     qmaze("train --save run")
     assert trained(qmaze, "--resume run --episodes 505 --max-steps 3")["success_rate"] == 0
+
+
+def test_no_trap_is_blamed_where_there_is_none():
+    run = engine.train(goal_reward=0, step_reward=0)
+    assert not any("trap" in each.message for each in engine.diagnose(run))

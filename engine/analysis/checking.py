@@ -81,7 +81,7 @@ def _judge(rule: type[Learner], reference: str, step: Transition) -> Verdict:
     try:
         table = _after(rule, step)
     except LearnerError as error:
-        return Verdict(step, "raised", f"It raised an exception at {error}")
+        return Verdict(step, "raised", f"It raised: {error}")
     cell, name = (step.state, step.action), f"Q({step.state}, {step.action})"
     old, got = float(Q[cell]), table.q[step.state][step.action]
     target, alpha = _target(reference, step), SETTINGS.alpha

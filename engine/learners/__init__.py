@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from engine.errors import SettingError
+from engine.errors import LearnerError, SettingError
 from engine.learners.base import Learner
 from engine.learners.custom import load_class
 from engine.learners.double_q import DoubleQ
@@ -87,6 +87,7 @@ def load(algo: str | type[Learner]) -> Algorithm:
     kin = {each.rule: each for each in BUILT_IN.values()}
     if rule in kin:
         return kin[rule]
+    _check_form(rule)
     parent = next((kin[base] for base in rule.__mro__ if base in kin), Algorithm("", rule))
     on_policy = bool(getattr(rule, "on_policy", parent.on_policy))
     return replace(
@@ -99,6 +100,18 @@ def load(algo: str | type[Learner]) -> Algorithm:
         source=str(Path(algo).expanduser().absolute()) if isinstance(algo, str) else "",
         neighbours=neighbours,
     )
+
+
+def _check_form(rule: type[Learner]) -> None:
+    """Slips that would otherwise show up inside qmaze, with no line of the user's to point at."""
+    if rule.learn is Learner.learn:
+        raise LearnerError(
+            f"{rule.__name__} must define learn(self, state, action, reward, next_state, "
+            "next_action, terminated)."
+        )
+    for name in "learn", "end_episode", "needs_next_action":
+        if not callable(getattr(rule, name)):
+            raise LearnerError(f"{rule.__name__}.{name} must be a method: def {name}(self, …)")
 
 
 def name_of(algo: str | type[Learner]) -> str:

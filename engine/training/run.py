@@ -78,7 +78,12 @@ class Run:
         self.surroundings = Surroundings(
             settings.seed, own_namespaces(rule), self.algorithm.neighbours
         )
-        return self.surroundings.made(lambda: rule(PlainTable(q), settings))
+        learner = self.surroundings.made(lambda: rule(PlainTable(q), settings))
+        if not hasattr(learner, "random"):
+            raise TypeError(
+                f"{rule.__name__}.__init__ must call super().__init__(table, settings)."
+            )
+        return learner
 
     def __reduce__(self) -> tuple[object, ...]:
         from engine.saving.snapshot import restore, snapshot

@@ -82,7 +82,7 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
         out.fact("V* there", f"{number(truth.optimum.value, 6)}; the arrows are greedy on V")
     if task.maze:
         out.fact("shortest route", count(mdp.shortest or 0, "move"))
-    intended = " (by intended moves, which the wind may change)" * mdp.noisy
+    intended = " (by intended moves, which chance may change)" * mdp.noisy
     out.fact("route", f"{fate} after {count(route.moves, 'move')}{intended}")
 
     plain = not mdp.noisy and task.world.table is None and route.moves == mdp.shortest

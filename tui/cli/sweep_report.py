@@ -51,6 +51,9 @@ def print_summary(out: Output, sweep: Sweep) -> None:
     for mark, each in shown.items():
         for remark in _remarks(each):
             out.say(f"{mark}: {remark}")
+    for label, each in zip(labels(sweep), sweep.combinations, strict=True):
+        if each.count and each.errors == each.count:
+            out.say(f"{label}: every run raised, so it has no row.")
     _print_differences(out, sweep, shown)
     _print_curves(out, sweep)
 

@@ -56,6 +56,8 @@ def optimum_avoids_goal(case: Case) -> Finding | None:
 
 
 def _ends_soon(case: Case) -> bool:
+    if not (case.mdp.event[case.mdp.reachable] == Event.TRAP).any():
+        return False
     return mean_length(case.mdp, case.truth.optimum.policy) < case.roomy.max_steps / 5
 
 

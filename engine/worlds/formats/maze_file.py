@@ -122,7 +122,7 @@ def _refuse_if_zero_may_be_wall(text: str, rows: Sequence[Row]) -> None:
     grid, (down, across) = np.array(list(text)).reshape(-1, width), np.nonzero(swapped)
     fills = np.ptp(down) >= len(rows) - 3 and np.ptp(across) >= width - 3
     likely = _walled_by("0", grid) or text[0] == text[-1] == "1"
-    if _walled_by("1", grid) or not (usual is None or (fills and likely)):
+    if usual is not None and (_walled_by("1", grid) or not (fills and likely)):
         return
     marks = "".join(f",goal={each}" for each in "EF" if each in text.upper())
     offer = f"If 0 is the wall, add --legend wall=0,floor=1{marks}"

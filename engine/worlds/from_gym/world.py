@@ -34,6 +34,7 @@ _RESETS = 1000
 
 def gym_world(env_id: str, arguments: Mapping[str, Any], seed: int = 0) -> World:
     """The world of any environment that has a transition table, `env.unwrapped.P`."""
+    arguments = {k: v.item() if isinstance(v, np.generic) else v for k, v in arguments.items()}
     try:
         with warnings.catch_warnings(action="ignore"):
             drawn = _seeded_lake(env_id, arguments, seed)

@@ -33,6 +33,7 @@ def wrapped_table(env: Env) -> Transitions:
     table: Transitions = env.unwrapped.P  # type: ignore[attr-defined]
     for layer in reversed(list(_layers(env))):
         if isinstance(layer, gymnasium.RewardWrapper):
+            env.reset(seed=0)  # its reward may look at the state, which the trial then finds out
             table = _repaid(table, layer)
         elif type(layer) not in _ONLY_WATCH:
             raise QmazeError(
