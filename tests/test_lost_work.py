@@ -199,3 +199,37 @@ def test_the_editor_saves_the_rules_with_the_maze(tmp_path):
         app.send("\x13plain.txt\r")
         app.wait_for("--world plain.txt --slip 0.2")
     assert engine.make_task("maze.toml").settings.slip == 0.2
+
+
+def test_a_held_ctrl_c_does_not_cost_the_save():
+    words = [QMAZE, "train", "--episodes", "999999999", "--save", "kept"]
+    with subprocess.Popen(words, **PIPES) as job:
+        assert "left" in job.stderr.readline()
+        while job.poll() is None:
+            job.send_signal(signal.SIGINT)
+            time.sleep(0.005)
+    assert engine.load("kept").steps
+
+
+def test_an_endless_call_of_c_ends_the_app_with_the_edit_saved(tmp_path):
+    algo = troubled("sum(range(10**15))")
+    with launch(tmp_path, "--algo", algo) as app:
+        app.send(f"m{DOWN}{DOWN}t")
+        until(lambda: saved(tmp_path))
+        app.send(" ")
+        app.wait_for("line 13", 90)
+        assert app.wait_exit(10)
+    assert engine.load(*saved(tmp_path), algo).task.world.edited
+
+
+def test_no_other_kind_of_file_replaces_a_saved_run(qmaze):
+    qmaze("train --episodes 3 --save run")
+    assert "would be lost" in qmaze("sweep --seeds 1 --csv run")[2]
+    assert "where a figure goes" in qmaze("train --plot --save qlearning_training.png")[2]
+
+
+def test_the_app_does_not_save_a_run_over_its_world(tmp_path):
+    Path("maze.txt").write_text("S.G")
+    with launch(tmp_path, "--world", "maze.txt") as app:
+        app.send("\x13maze.txt\r")
+        app.wait_for("is the world file")

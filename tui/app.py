@@ -71,7 +71,10 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     def _press(self, key: str) -> None:
         typing = self.game.dialog and self.game.dialog.types_text and key != " "
         if not self._leaving:
+            changes = self.game.session.changes
             self.game.press(key if typing else _ALIASES.get(key, key))
+            if self.game.session.changes != changes and self.game.session.run.algorithm.own:
+                self._save_in_passing()  # the learner's next step may end the process
 
     def on_resize(self) -> None:
         self.call_later(self.redraw)

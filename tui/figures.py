@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from engine.experiments.sweeps import Sweep
 
 TRAINING, SNAPSHOTS, SWEEP = (f"qlearning_{x}.png" for x in ("training", "snapshots", "sweep"))
+OF_A_RUN = TRAINING, SNAPSHOTS
 _BLUE, _RED = "#1f6fb2", "#d62728"
 
 

@@ -13,6 +13,7 @@ from engine.learners.surroundings import own_namespaces
 from tui import system
 
 LIMIT = 2.5  # seconds in one call
+LAST_RESORT = 10  # seconds of computing in which no other thread got a turn
 _GLANCE = 0.25
 
 
@@ -26,19 +27,25 @@ class StuckGuard:
         self._namespaces = [x for each in algorithms if each.own for x in own_namespaces(each.rule)]
         self._overdue: FrameType | None = None
         self._over = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> "StuckGuard":
         if self._namespaces:
             self._nudge = system.main_thread_nudge(self._throw_here)
-            threading.Thread(target=self._watch, daemon=True).start()
+            system.die_after_computing(LAST_RESORT)
+            self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._over.set()
+        if self._namespaces:
+            self._over.set()
+            self._thread.join()
+            system.die_after_computing(0)
 
     def _watch(self) -> None:
         began: dict[FrameType, float] = {}
         while not self._over.wait(_GLANCE):
+            system.die_after_computing(LAST_RESORT)
             now = time.monotonic()
             calls = {self._call(frame): thread for thread, frame in sys._current_frames().items()}
             began = {call: began.get(call, now) for call in calls if call}

@@ -1,5 +1,6 @@
 """The process and its operating system. Nothing else in qmaze makes a POSIX-only call."""
 
+import faulthandler
 import gc
 import os
 import select
@@ -51,6 +52,16 @@ def main_thread_nudge(handler: Callable[[FrameType | None], None]) -> Callable[[
         return None
     signal.signal(signal.SIGUSR2, lambda _, frame: handler(frame))
     return partial(signal.pthread_kill, threading.get_ident(), signal.SIGUSR2)
+
+
+def die_after_computing(seconds: float) -> None:
+    """End the process, showing where it is, unless this is called again in time. 0 calls it off.
+
+    No Python runs during one call of C, such as `sum(count())`, so only the system can do this.
+    """
+    if POSIX and sys.__stderr__:
+        faulthandler.register(signal.SIGVTALRM, sys.__stderr__, all_threads=False, chain=True)
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
 
 
 def on_termination(handler: Callable[[int], None]) -> None:

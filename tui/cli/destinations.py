@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from engine.errors import QmazeError
 from engine.support.files import is_stream, refuse_read_only, standard_stream
 from engine.worlds.world import World
 from tui.cli.output import Output
+from tui.overwriting import refuse_if_precious
 
 
 class WriteError(QmazeError):
@@ -35,22 +36,17 @@ def check_folder(flag: str, folder: Path) -> None:
         probe.unlink()
 
 
-def check_file(flag: str, path: Path, world: World | None, algos: Iterable[str]) -> None:
+def check_file(
+    flag: str, path: Path, world: World | None, algos: Iterable[str], *, run: bool = True
+) -> None:
     """It must be writable, and be none of the files that the work is made from."""
-    inputs = {algo.rpartition(":")[0]: "the learner's source" for algo in algos if ":" in algo}
-    if world and world.name:
-        from engine.loading import is_reserved
-
-        inputs |= {} if is_reserved(world.name) else {world.name: "the world file"}
-    for name, what in inputs.items():
-        with suppress(OSError):
-            if path.samefile(os.path.expanduser(name)):  # noqa: PTH111
-                raise QmazeError(f"{flag}: {path} is {what}, and would be lost. Name another file.")
+    try:
+        refuse_if_precious(path, world, algos, run=run)
+    except QmazeError as error:
+        raise QmazeError(f"{flag}: {error}") from None
     with writing(flag, path):
         stream, there = is_stream(path), path.exists()
         refuse_read_only(path)
-    if there and path.suffix == ".py":
-        raise QmazeError(f"{flag}: {path} is Python source, and would be lost. Name another file.")
     if not stream:
         check_folder(flag, path.parent)
         if there and not path.is_file():

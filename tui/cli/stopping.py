@@ -1,6 +1,7 @@
 """Ctrl+C, SIGTERM and a hang-up all mean the same: stop, and keep what there is."""
 
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,11 +9,15 @@ from dataclasses import dataclass
 from tui.cli.output import Output, discard
 from tui.system import stop_signals
 
+_GRACE = 10  # seconds to save in, before a second Ctrl+C is obeyed
+
 
 @dataclass
 class Stop:
     status: int = 0  # what to exit with, once a signal has come
     urgent: bool = False
+    saved: bool = False  # nothing is left to lose
+    since: float = 0.0
 
     def __bool__(self) -> bool:
         return bool(self.status)
@@ -42,12 +47,14 @@ class Stop:
 
 @contextmanager
 def noting_signals() -> Iterator[Stop]:
-    """Signals are only noted, so work stops where it can be saved. A second Ctrl+C is obeyed."""
+    """Signals are only noted, so that work stops where it can be saved."""
     stop = Stop()
 
     def note(number: int, _: object) -> None:
-        now = number == signal.SIGINT if stop else stop.urgent
-        stop.status = stop.status or 128 + number
+        if stop:
+            now = number == signal.SIGINT and (stop.saved or time.monotonic() > stop.since + _GRACE)
+        else:
+            stop.status, stop.since, now = 128 + number, time.monotonic(), stop.urgent
         if now:
             raise KeyboardInterrupt
 

@@ -46,7 +46,9 @@ def run(args: Namespace, out: Output) -> int:
         figures.require_matplotlib()
         check_folder("--out", args.out or Path())
     if args.csv:
-        check_file("--csv", args.csv, sweep.world, (x.settings.algo for x in sweep.combinations))
+        check_file(
+            "--csv", args.csv, sweep.world, (x.settings.algo for x in sweep.combinations), run=False
+        )
         share_stdout(out, "--csv", args.csv, json=args.json)
 
     with noting_signals() as stop:
@@ -58,6 +60,7 @@ def run(args: Namespace, out: Output) -> int:
             out.complain(f"Interrupted after {sweep.done:,} of {sweep.total:,} runs. So far:")
         try:
             _write_files(args, out, sweep)
+            stop.saved = True
         finally:
             sweep_report.complain_of_errors(out, sweep)
             with stop.terminal_may_be_gone(out):

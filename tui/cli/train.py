@@ -47,6 +47,8 @@ def run(args: Namespace, out: Output) -> int:
         check_folder("--out", folder)
     if args.save:
         check_file("--save", args.save, learning.task.world, (x.settings.algo for x in runs))
+        if args.plot and args.save.resolve() in {(folder / x).resolve() for x in figures.OF_A_RUN}:
+            raise SettingError("save", f"{args.save} is where a figure goes. Name another file.")
         share_stdout(out, "--save", args.save, json=args.json)
         _check_fit_to_save(learning)
     # Only with γ = 1 can the value be unbounded, and that is better said before training.
@@ -64,6 +66,7 @@ def run(args: Namespace, out: Output) -> int:
         try:
             if args.save:
                 _save(out, runs, earlier, args.save)
+            stop.saved = True
             truth = truth or Truth(learning.task)
             if timeline:
                 with writing("--out", folder):

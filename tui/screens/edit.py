@@ -13,6 +13,7 @@ from tui.game import Game
 from tui.keys import key
 from tui.lines import Line, Span, heading, line, muted
 from tui.look import Ink
+from tui.overwriting import refuse_if_precious
 from tui.screens import forms
 from tui.screens.base import View
 from tui.screens.working import Working
@@ -166,7 +167,10 @@ class Edit(Working):
             return shlex.join(["qmaze", "--world", str(path), *flags(kept, str)])
 
         name = "maze.toml" if chosen or self._maze.push else "maze.txt"
-        forms.ask_to_write(self.game, "Save the maze", name, partial(save_world, task), use)
+        guard = partial(refuse_if_precious, world=None, algos=self.session.algorithms, run=False)
+        forms.ask_to_write(
+            self.game, "Save the maze", name, partial(save_world, task), use, guard=guard
+        )
 
     @key("escape m", "Back", "Stop editing.")
     def back(self) -> None:

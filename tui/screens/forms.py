@@ -102,6 +102,7 @@ def ask_to_write(
     write: Callable[[Path], object],
     use: Callable[[Path], str],
     made: Callable[[Path], list[Path]] = lambda path: [path],
+    guard: Callable[[Path], None] = lambda path: None,
 ) -> None:
     """Ask where, ask again before overwriting, and say how to `use` the result."""
 
@@ -117,6 +118,10 @@ def ask_to_write(
         try:
             path = Path(form.fields[0].text.strip()).expanduser()
             there = [str(each) for each in made(path) if each.is_file()]
+            guard(path)
+        except QmazeError as error:
+            form.refuse(str(error))
+            return
         except (OSError, RuntimeError) as error:
             form.refuse(f"That is no place to write: {getattr(error, 'strerror', error)}")
             return

@@ -107,7 +107,7 @@ def ask_for_figures(game: Game) -> None:
             watch.run, watch.timeline.moments, watch.truth or Truth(watch.task), folder
         )
 
-    names = figures.TRAINING, figures.SNAPSHOTS
+    names = figures.OF_A_RUN
 
     def use(folder: Path) -> str:
         return f"{' and '.join(names)} are in {folder}"

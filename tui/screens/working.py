@@ -1,12 +1,14 @@
 """The keys of any mode that works on the session's own runs."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 
 from engine.errors import QmazeError
 from engine.saving import storage
 from engine.training.run import ENDLESS
 from tui.keys import key
+from tui.overwriting import refuse_if_precious
 from tui.scenes import VIEWS
 from tui.screens import forms
 from tui.screens.base import Mode
@@ -72,6 +74,12 @@ class Working(Mode):
             "run.qmaze",
             self._write,
             lambda path: shlex.join(["qmaze", "--resume", str(path), *own]),
+            guard=partial(
+                refuse_if_precious,
+                world=self.session.task.world,
+                algos=self.session.algorithms,
+                run=True,
+            ),
         )
 
     def _write(self, path: Path) -> None:
