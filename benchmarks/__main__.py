@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-SECTIONS = ("speed", "peers", "features", "keys", "link", "soak", "defaults", "remedies")
+SECTIONS = ("speed", "peers", "exact", "features", "keys", "link", "soak", "defaults", "remedies")
 
 
 def main(chosen: list[str]) -> None:

@@ -172,3 +172,20 @@ def test_the_chance_of_arriving_equals_a_matrix_power_at_any_cap(cap):
         p[81, 81] = 1
         expected = np.linalg.matrix_power(p, cap)[0, 81]
         assert success_chance(mdp, policy, cap) == pytest.approx(expected, abs=2e-7 + cap * 1e-14)
+
+
+def test_rewards_of_any_size_are_solved_to_scale():
+    tiny = {"goal_reward": 1e-12, "step_reward": -1e-14, "bump_reward": -1e-13}
+    assert engine.solve(gamma=1, **tiny).value == pytest.approx(8.5e-13, rel=1e-9, abs=0)
+    with pytest.raises(engine.QmazeError, match="unbounded"):
+        engine.solve(gamma=1, step_reward=0.001, goal_reward=1e9)
+
+
+def test_a_random_walk_along_the_longest_corridor_is_finite():
+    gaps = "#" * 500 + ".", "." + "#" * 500
+    lines = [gaps[row // 2 % 2] if row % 2 else "." * 501 for row in range(501)]
+    maze = Maze(("S" + lines[0][1:], *lines[1:-1], lines[-1][:-1] + "G"))
+    mdp = engine.make_task(maze, gamma=1, goal_reward=-1, bump_reward=-1).mdp
+    moves = mdp.shortest  # from d moves in, one more takes 4 (d + 1) steps on average
+    value = mdp.at_start(engine.evaluate(mdp, engine.uniform(mdp), 1))
+    assert value == pytest.approx(-2 * moves * (moves + 1), rel=1e-9)

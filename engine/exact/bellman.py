@@ -5,8 +5,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.exact.linear import Links
-from engine.mdp import MDP, Event
-from engine.support.arrays import Floats
+from engine.mdp import MDP
+from engine.mdp.graph import UNREACHED, Graph
+from engine.support.arrays import Flags, Floats
 
 # With γ = 1, I − P has no inverse if the policy can go on for ever. With this γ it always has.
 ALMOST_ONE = 1 - 2.0**-43
@@ -21,14 +22,14 @@ class Bellman:
         self.live = np.flatnonzero(mdp.live)
         self.shape = mdp.states, mdp.actions
         renumbered = np.maximum(mdp.live.cumsum() - 1, 0)
-        self.reward = np.einsum("sak,sak->as", mdp.prob[self.live], mdp.reward[self.live]).copy()
-        self.chance = (mdp.prob[self.live] * mdp.onward[self.live]).T.copy()
-        self.heads = renumbered[mdp.next_state[self.live]].T.copy()
+        prob, heads = mdp.prob[self.live], mdp.next_state[self.live]
+        onward = mdp.onward[self.live] & mdp.live[heads]
+        self.reward = np.einsum("sak,sak->as", prob, mdp.reward[self.live]).copy()
+        self.ending = np.einsum("sak,sak->as", prob, ~onward).copy()
+        self.chance = (prob * onward).T.copy()
+        self.heads = renumbered[heads].T.copy()
         flat = -1, len(self.live)
-        falls = mdp.event[self.live].T == Event.CLIFF
-        self._links = Links(
-            self.heads.reshape(flat), self.chance.reshape(flat) > 0, falls.reshape(flat)
-        )
+        self._links = Links(self.heads.reshape(flat), self.chance.reshape(flat) > 0)
 
     @classmethod
     def of(cls, mdp: MDP) -> "Bellman":
@@ -41,23 +42,47 @@ class Bellman:
 
     def backup(self, values: Floats, gamma: float) -> Floats:
         """Q(s, a) = Σ P(s′ | s, a) [r + γ V(s′)], indexed [action, live state]."""
-        future = np.einsum("kas,kas->as", self.chance, values.take(self.heads))
-        q: Floats = self.reward + gamma * future
+        ahead = values.take(self.heads)
+        if np.isinf(values).any():  # what cannot happen must not count as 0 × ∞
+            ahead[self.chance == 0] = 0.0
+        q: Floats = self.reward + gamma * np.einsum("kas,kas->as", self.chance, ahead)
         return q
 
-    def solve(self, policy: Floats, gamma: complex, reward: Floats | None = None) -> Floats:
-        """V = (I − γP)⁻¹ R for |γ| < 1, where `policy` is indexed [action, live state]."""
+    def solve(
+        self, policy: Floats, gamma: complex | Floats, reward: Floats | None = None
+    ) -> Floats:
+        """V = (I − γP)⁻¹ R, where `policy` is indexed [action, live state].
+
+        Each state may have a γ of its own. It may be 1 only where the policy ends, sooner or later.
+        """
         weights: Floats = (self.chance * (gamma * policy)).reshape(-1, len(self.live))
+        leaks: Floats = (1 - gamma) + gamma * (policy * self.ending).sum(axis=0)
         paid = (policy * self.reward).sum(axis=0) if reward is None else reward
-        return self._links.solve(weights, paid)
+        return self._links.solve(weights, leaks, paid)
 
     def solve_undiscounted(self, policy: Floats, reward: Floats | None = None) -> Floats:
         """V for γ = 1: ±inf where the policy can go on for ever and its rewards keep coming."""
-        values = self.solve(policy, ALMOST_ONE, reward)
-        # What the slight discount took away. It is tiny if the sum converges, and huge if not.
-        lost = (1 - ALMOST_ONE) * self.solve(policy, ALMOST_ONE, values)
-        endless = np.abs(lost) > 1e-3 * np.abs(values) + 1e-6
-        return np.where(endless, np.copysign(np.inf, values), np.round(values + lost, 10) + 0.0)
+        paid = (policy * self.reward).sum(axis=0) if reward is None else reward
+        moves = self.chance * policy > 0
+        backwards = Graph(len(self.live), self.heads[moves], np.flatnonzero(moves) % len(self.live))
+
+        def can_reach(states: Flags) -> Flags:
+            return backwards.distances(np.flatnonzero(states).tolist()) > UNREACHED
+
+        ends = can_reach((policy * self.ending).any(axis=0))
+        if ends.all():
+            return self.solve(policy, 1.0, paid)
+        # Where nothing more is ever paid, the episode might as well have ended.
+        idle = ~can_reach(paid != 0)
+        endless = ~(ends | can_reach(idle))
+        gamma = np.select([idle, endless], [0.0, ALMOST_ONE], 1.0)
+        values = self.solve(policy, gamma, paid)
+
+        # The mean pay of an endless state's steps decides, unless its gains and losses cancel.
+        net, gross = (self.solve(policy, gamma, each * endless) for each in (paid, np.abs(paid)))
+        drifts = endless & (np.abs(net) > 1e-7 * gross)
+        up, down = can_reach(drifts & (net > 0)), can_reach(drifts & (net < 0))
+        return np.select([up & down, up, down], [np.copysign(np.inf, net), np.inf, -np.inf], values)
 
     def spread(self, table: Floats) -> Floats:
         """From live states back to all states, as [state] or [state, action]; 0 elsewhere."""

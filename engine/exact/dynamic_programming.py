@@ -15,6 +15,7 @@ from engine.settings import SETTINGS, Settings
 from engine.support.arrays import Flags, Floats, Ints
 
 _ROUNDING = 1e-11  # values closer than this, relative to their size, count as equal
+_LOOKAHEAD = 64  # sweeps between two rounds of policy iteration
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +54,13 @@ def evaluate(mdp: MDP, policy: ArrayLike, gamma: float, reward: Floats | None = 
     paid = None if reward is None else (chances * reward[bellman.live].T).sum(axis=0)
     if gamma < 1:
         return bellman.spread(bellman.solve(chances, gamma, paid))
-    return bellman.spread(bellman.solve_undiscounted(chances, paid))
+    return bellman.spread(_tidied(bellman.solve_undiscounted(chances, paid)))
 
 
 def action_values(mdp: MDP, values: Floats, gamma: float) -> Floats:
     """Q(s, a) = Σ P(s′ | s, a) [r + γ V(s′)], with nothing to follow a termination."""
-    future = np.where(mdp.onward, values[mdp.next_state], 0.0)
-    with np.errstate(invalid="ignore"):
-        q: Floats = (mdp.prob * (mdp.reward + gamma * future)).sum(axis=-1)
-    return q
+    bellman = Bellman.of(mdp)
+    return bellman.spread(bellman.backup(values[bellman.live], gamma))
 
 
 def value_iteration(mdp: MDP, gamma: float, policy: ArrayLike | None = None) -> Iterator[Solution]:
@@ -106,20 +105,29 @@ def policy_iteration(
 
 def optimum(mdp: MDP, gamma: float, epsilon: float = 0.0) -> Solution:
     """V*, Q* and an optimal policy. With `epsilon`, the best of the ε-greedy policies."""
-    # At γ = 1, loitering for free gains nothing in any one step. A slight discount shows it up.
-    start = optimum(mdp, 1 - 1e-8, epsilon).policy if gamma == 1 else None
-    rounds = policy_iteration(mdp, gamma, start, epsilon=epsilon, lookahead=64)
-    best = deque(rounds, maxlen=1).pop()
     if gamma < 1:
-        return best
-    chances = policies.epsilon_greedy(policies.only(best.policy, mdp.actions), epsilon)
-    values = evaluate(mdp, chances, gamma)
+        return _last(policy_iteration(mdp, gamma, epsilon=epsilon, lookahead=_LOOKAHEAD))
+    if (mdp.reward[mdp.onward] > 0).any():
+        # Beside a vast prize at the end, a slow gain that never stops would be lost in rounding.
+        _undiscounted_optimum(mdp.repaid(mdp.reward * mdp.onward), epsilon)
+    return _undiscounted_optimum(mdp, epsilon)
+
+
+def _undiscounted_optimum(mdp: MDP, epsilon: float) -> Solution:
+    # At γ = 1, loitering for free gains nothing in any one step. A slight discount shows it up.
+    start = optimum(mdp, 1 - 1e-8, epsilon).policy
+    policy = _last(policy_iteration(mdp, 1.0, start, epsilon=epsilon, lookahead=_LOOKAHEAD)).policy
+    values = evaluate(mdp, policies.epsilon_greedy(policies.only(policy, mdp.actions), epsilon), 1)
     if np.isposinf(values[mdp.reachable]).any():
         raise QmazeError(
             "The value is unbounded: with γ = 1, the agent can collect rewards for ever.\n"
-            "Use --gamma below 1, or step, bump and trap rewards that are not positive."
+            "Use --gamma below 1, or let only the end of an episode pay."
         )
-    return Solution(mdp, values, action_values(mdp, values, gamma), best.policy)
+    return Solution(mdp, values, action_values(mdp, values, 1.0), policy)
+
+
+def _last(rounds: Iterator[Solution]) -> Solution:
+    return deque(rounds, maxlen=1).pop()
 
 
 def closed_form(distance: ArrayLike, rules: Settings) -> Floats:
@@ -148,6 +156,14 @@ def solve_reward_process(transitions: ArrayLike, rewards: ArrayLike, gamma: floa
     if gamma == 1 and np.linalg.matrix_rank(matrix) < r.size:
         raise QmazeError("With γ = 1, every state must lead to an end state. Use a γ below 1.")
     return np.linalg.solve(matrix, r).astype(float)
+
+
+def _tidied(values: Floats) -> Floats:
+    """To 13 significant digits, so that a whole number of steps reads as one."""
+    with np.errstate(divide="ignore"):
+        scale = 10 ** (12 - np.floor(np.log10(np.abs(values))).clip(-250, 12))
+    tidy: Floats = np.round(values * scale) / scale
+    return tidy
 
 
 def _improved(choices: Ints, q: Floats) -> Ints:

@@ -1,105 +1,138 @@
 """Solving V = R + γPV for a sparse P, in numpy alone and without ever building P.
 
-With one successor for each state, pointer doubling does it. Otherwise, states are ordered by
-breadth-first level, which makes I − γP block tridiagonal, and it is solved block by block.
+A state can be taken out of the equations: whatever led to it then leads on to its successors, and
+collects its reward on the way. Its own value is filled in afterwards. Corridors and dead ends
+vanish like this, many states at a time, and `dissection` takes what is left.
+
+Each state has a *leak*: the chance that nothing follows it, the discount included. With it,
+1 − P(stay) is the sum of the ways out and not a difference, so no digits are lost even at γ = 1
+(Grassmann, Taksar and Heyman's idea).
 """
 
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from engine.errors import QmazeError
-from engine.mdp.graph import Graph
-from engine.support.arrays import Flags, Floats, Ints
+from engine.exact.dissection import PIECE, Dissection
+from engine.support.arrays import Flags, Floats, Ints, summed
 
-_BLOCK = 40  # thin levels are merged up to this many states, to make fewer calls
-_MOST_ENTRIES = 10**8
+_MOST_NEW_LINKS = 16  # a state goes only if its links in × its links out are no more than this
 
 
 class Links:
-    """Which states can follow which: `heads[j, s]` is a successor of s wherever `used[j, s]`.
+    """Which states can follow which: `heads[j, s]` is a successor of s wherever `used[j, s]`."""
 
-    The `far` links all lead to one state, as cliffs lead to the start. They would ruin the
-    ordering, so that state's value is treated as one more unknown.
-    """
+    def __init__(self, heads: Ints, used: Flags) -> None:
+        self._heads = heads
+        self._size = heads.shape[1]
+        self._moves = used & (heads != np.arange(self._size))
 
-    def __init__(self, heads: Ints, used: Flags, far: Flags) -> None:
-        self.heads = heads
-        self._near = used & ~far
-        self._far = used & far
-
-    def solve(self, weights: Floats, rewards: Floats) -> Floats:
-        """V such that V[s] = rewards[s] + Σⱼ weights[j, s] · V[heads[j, s]]."""
+    def solve(self, weights: Floats, leaks: Floats, rewards: Floats) -> Floats:
+        """V[s] = rewards[s] + Σⱼ weights[j, s] · V[heads[j, s]], where leaks = 1 − Σⱼ weights."""
         if np.count_nonzero(weights, axis=0).max() <= 1:
-            only = (weights != 0).argmax(axis=0), np.arange(len(rewards))
-            return _doubling(self.heads[only], weights[only], rewards)
-        sent_far = (weights * self._far).sum(axis=0)
-        own, share = self._bands.solve(weights[self._near], np.c_[rewards, sent_far]).T
-        hub = self.heads[self._far][0] if sent_far.any() else 0
-        values: Floats = own + share * own[hub] / (1 - share[hub])
+            only = (weights != 0).argmax(axis=0), np.arange(self._size)
+            return _doubling(self._heads[only], weights[only], rewards)
+        link_of, rounds, core = self._plan
+        weights = summed(link_of, weights[self._moves])
+        removed = []
+        for each in rounds:
+            solved, weights, leaks, rewards = each.remove(weights, leaks, rewards)
+            removed.append(solved)
+        values = core.solve(weights, leaks, rewards)
+        for each in reversed(rounds):
+            values = each.fill_in(values, *removed.pop())
         return values
 
     @cached_property
-    def _bands(self) -> "_Bands":
-        return _Bands(self.heads.shape[1], np.nonzero(self._near)[1], self.heads[self._near])
+    def _plan(self) -> tuple[Ints, "list[_Round]", Dissection]:
+        """Which states go when. That depends on no policy, so it is worked out once."""
+        size, rng = self._size, np.random.default_rng(0)
+        tails, heads, link_of = _distinct(
+            np.flatnonzero(self._moves) % size, self._heads[self._moves], size
+        )
+        rounds = []
+        while size > PIECE and (going := _few_links(tails, heads, size, rng)).sum() > size / 30:
+            rounds.append(_Round(tails, heads, going))
+            tails, heads, size = rounds[-1].after
+        return link_of, rounds, Dissection(tails, heads, size)
+
+
+class _Round:
+    """Takes out some states, no two of which are linked."""
+
+    def __init__(self, tails: Ints, heads: Ints, going: Flags) -> None:
+        self._going, self._staying = np.flatnonzero(going), np.flatnonzero(~going)
+        place = np.where(going, going.cumsum(), (~going).cumsum()) - 1  # among its own kind
+        self._in, self._out = np.flatnonzero(going[heads]), np.flatnonzero(going[tails])
+        self._kept = np.flatnonzero(~(going[heads] | going[tails]))
+        self._source, self._into = place[tails[self._in]], place[heads[self._in]]
+        self._out_of, self._target = place[tails[self._out]], place[heads[self._out]]
+
+        # Pair each link into a state with each link out of it. Links are sorted by their tails.
+        outs = np.bincount(self._out_of, minlength=len(self._going))
+        first = np.repeat(np.arange(len(self._in)), outs[self._into])
+        nth = np.arange(len(first)) - (outs[self._into].cumsum() - outs[self._into])[first]
+        second = (outs.cumsum() - outs)[self._into[first]] + nth
+        elsewhere = self._source[first] != self._target[second]  # staying put needs no link
+        self._first, self._second = (
+            first[elsewhere].astype(np.int32),
+            second[elsewhere].astype(np.int32),
+        )
+
+        size = len(self._staying)
+        tails = np.concatenate([place[tails[self._kept]], self._source[self._first]])
+        heads = np.concatenate([place[heads[self._kept]], self._target[self._second]])
+        tails, heads, self._link_of = _distinct(tails, heads, size)
+        self.after = tails, heads, size
+
+    def remove(
+        self, weights: Floats, leaks: Floats, rewards: Floats
+    ) -> tuple[tuple[Floats, Floats], Floats, Floats, Floats]:
+        """What `fill_in` will need; and the weights, leaks and rewards of the states that stay."""
+        going, size = self._going, len(self._staying)
+        leaving = leaks[going] + summed(self._out_of, weights[self._out], len(going))
+        onward, worth = weights[self._out] / leaving[self._out_of], rewards[going] / leaving
+        inward, lost = weights[self._in], leaks[going] / leaving
+        bypasses = inward[self._first] * onward[self._second]
+        return (
+            (onward, worth),
+            summed(self._link_of, np.concatenate([weights[self._kept], bypasses])),
+            leaks[self._staying] + summed(self._source, inward * lost[self._into], size),
+            rewards[self._staying] + summed(self._source, inward * worth[self._into], size),
+        )
+
+    def fill_in(self, known: Floats, onward: Floats, worth: Floats) -> Floats:
+        values = np.empty(len(known) + len(worth), worth.dtype)
+        values[self._staying] = known
+        values[self._going] = worth + summed(self._out_of, onward * known[self._target], len(worth))
+        return values
+
+
+def _few_links(tails: Ints, heads: Ints, size: int, rng: "np.random.Generator") -> Flags:
+    """States with few links. Of two that are linked, the one with more gives way."""
+    cost = np.bincount(tails, minlength=size) * np.bincount(heads, minlength=size)
+    free, going = cost <= _MOST_NEW_LINKS, np.zeros(size, bool)
+    rank = cost + rng.random(size)
+    for _ in range(3):
+        rivals = np.flatnonzero(free[tails] & free[heads])
+        one, other = tails[rivals], heads[rivals]
+        first = free.copy()
+        first[np.where(rank[one] > rank[other], one, other)] = False
+        going |= first
+        free &= ~first
+        free[other[first[one]]] = free[one[first[other]]] = False
+    return going
+
+
+def _distinct(tails: Ints, heads: Ints, size: int) -> tuple[Ints, Ints, Ints]:
+    """The links in order and without repeats, and which of them each given link became."""
+    links, link_of = np.unique(tails * size + heads, return_inverse=True)
+    return links // size, links % size, link_of.astype(np.int32)
 
 
 def _doubling(heads: Ints, weights: Floats, rewards: Floats) -> Floats:
-    """Each round doubles how many steps ahead every state has summed."""
+    """With one successor for each state, each round doubles how many steps it has summed."""
     while weights.any():
         rewards = rewards + weights * rewards[heads]
         weights, heads = weights * weights[heads], heads[heads]
     return rewards
-
-
-class _Bands:
-    """Where each link falls in the block tridiagonal matrix."""
-
-    def __init__(self, size: int, tails: Ints, heads: Ints) -> None:
-        levels = Graph(size, np.r_[tails, heads], np.r_[heads, tails]).levels()
-        self.order = np.argsort(levels, kind="stable")
-        place = np.argsort(self.order)
-
-        # For each block: its rows, then its columns, which take in one level on either side.
-        edges = [0, *np.bincount(levels).cumsum().tolist()]
-        cuts = [0]
-        for level, edge in enumerate(edges):
-            if edge - edges[cuts[-1]] >= _BLOCK or edge == size:
-                cuts.append(level)
-        self.blocks = [
-            (edges[top], edges[end], edges[max(top - 1, 0)], edges[min(end + 1, len(edges) - 1)])
-            for top, end in pairwise(cuts)
-        ]
-        first, last, left, right = np.array(self.blocks).T
-        if ((last - first) * np.maximum(right - last, last - first)).sum() > _MOST_ENTRIES:
-            raise QmazeError("This world branches too widely to be solved exactly within 1 GB.")
-
-        block = np.repeat(np.arange(len(first)), last - first)[place[tails]]
-        entry = (place[tails] - first[block]) * (right - left)[block] + place[heads] - left[block]
-        self.sorter = np.argsort(block, kind="stable")
-        self.entries = entry[self.sorter]
-        self.spans = list(pairwise([0, *np.bincount(block, minlength=len(first)).cumsum()]))
-
-    def solve(self, weights: Floats, rewards: Floats) -> Floats:
-        """Eliminate each block from the next, and then substitute backwards."""
-        weights, values = weights[self.sorter], rewards[self.order]
-        couplings = [np.empty((0, 0))]
-        for (first, last, left, right), (begin, end) in zip(self.blocks, self.spans, strict=True):
-            rows, columns = last - first, right - left
-            band = np.zeros(rows * columns, weights.dtype)
-            np.add.at(band, self.entries[begin:end], weights[begin:end])
-            band = band.reshape(rows, columns)
-            behind, ahead = band[:, : first - left], band[:, last - left :]
-            own = np.eye(rows) - band[:, first - left : last - left]
-            coupling = couplings[-1][len(couplings[-1]) - (first - left) :]
-            own[:, : coupling.shape[1]] -= behind @ coupling
-            known = values[first:last] + behind @ values[left:first]
-            solved = np.linalg.solve(own, np.concatenate([ahead, known], axis=1))
-            couplings.append(solved[:, : right - last])
-            values[first:last] = solved[:, right - last :]
-        for first, last, _, right in reversed(self.blocks):
-            values[first:last] += couplings.pop() @ values[last:right]
-        result = np.empty_like(values)
-        result[self.order] = values
-        return result

@@ -13,8 +13,9 @@ class Graph:
     """Directed edges `tails[i] → heads[i]` between the nodes 0 … size − 1."""
 
     def __init__(self, size: int, tails: Ints, heads: Ints) -> None:
-        edges = np.sort(tails * size + heads)
-        edges = edges[np.diff(edges, prepend=-1) != 0]
+        edges = tails * size + heads
+        edges.sort()
+        edges = np.concatenate([edges[:1], edges[1:][edges[1:] != edges[:-1]]])
         self._first: list[int] = np.searchsorted(edges, np.arange(size + 1) * size).tolist()
         self._heads: list[int] = (edges % size).tolist()
         self._size = size
@@ -25,11 +26,14 @@ class Graph:
         self._spread(list(roots), 0, depth)
         return np.array(depth)
 
-    def levels(self) -> Ints:
-        """A level for every node, so that no edge of an undirected graph skips a level."""
+    def levels(self, roots: Iterable[int]) -> Ints:
+        """A level for every node, so that no edge of an undirected graph skips a level.
+
+        Each part of the graph is measured from the first of the `roots` that lies in it.
+        """
         depth = [UNREACHED] * self._size
         level = 0
-        for node in range(self._size):
+        for node in roots:
             if depth[node] == UNREACHED:
                 level = self._spread([node], level, depth)
         return np.array(depth)

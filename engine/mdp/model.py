@@ -98,7 +98,8 @@ class MDP:
     @cached_property
     def reachable(self) -> Flags:
         """States that an agent can find itself in, with a move to make."""
-        graph = Graph(self.states, np.nonzero(self.onward)[0], self.next_state[self.onward])
+        tails = np.repeat(np.arange(self.states), self.onward.sum(axis=(1, 2)))
+        graph = Graph(self.states, tails, self.next_state[self.onward])
         return graph.distances(np.flatnonzero(self.start).tolist()) > UNREACHED
 
     def route(self, policy: Ints) -> "Route":

@@ -9,3 +9,10 @@ Flags = NDArray[np.bool_]
 Codes = NDArray[np.uint8]
 
 PIECE = 4096  # states copied out of lists at a time, so that other threads get a turn
+
+
+def summed(places: Ints, values: Floats, size: int | None = None) -> Floats:
+    """The sum of the values at each place. Unlike `np.bincount`, it takes complex ones too."""
+    sums = np.zeros(places.max(initial=-1) + 1 if size is None else size, values.dtype)
+    np.add.at(sums, places, values)
+    return sums
