@@ -44,7 +44,7 @@ def main() -> None:
             with launch(Path(folder), *flags, cols=cols, rows=rows, emulate=False) as probe:
                 probe.send(" ")
                 time.sleep(4)
-                probe.send(" " * bool(maze))
+                probe.send(" " if maze else "")
                 columns.append(
                     [
                         max(response(probe, key, 0.9 if maze else 0.2) for key in keys)

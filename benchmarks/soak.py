@@ -12,8 +12,20 @@ from tests.support.terminal import DOWN, ESCAPE, RIGHT, launch
 MINUTES = 10
 # Each leaves the app on its main screen, and training.
 MOVES = (
-    *("v", "a", "r", "0", RIGHT + DOWN, f"?{ESCAPE}", "s ", "[[] ", "u ", f"w{ESCAPE}"),
-    *(f"c {ESCAPE} ", f"b s{ESCAPE} ", f"d{RIGHT}{DOWN} ", f"m{RIGHT}{DOWN}t{ESCAPE}"),
+    "v",
+    "a",
+    "r",
+    "0",
+    RIGHT + DOWN,
+    f"?{ESCAPE}",
+    "s ",
+    "[[] ",
+    "u ",
+    f"w{ESCAPE}",
+    f"c {ESCAPE} ",
+    f"b s{ESCAPE} ",
+    f"d{RIGHT}{DOWN} ",
+    f"m{RIGHT}{DOWN}t{ESCAPE}",
 )
 
 

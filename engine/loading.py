@@ -1,6 +1,5 @@
 """From what `--world` is given to a World, and from a task back to a file."""
 
-import difflib
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,10 +13,11 @@ from engine.errors import QmazeError
 from engine.settings import MAZE, SETTINGS, Options
 from engine.support.extras import how_to_install
 from engine.support.files import replacing
+from engine.support.wording import did_you_mean, printable
 from engine.training.task import Task
 from engine.worlds.formats.legends import Legend, parse_legend
 from engine.worlds.formats.maze_file import numbered, read_maze
-from engine.worlds.formats.source import Fault, printable, read_text
+from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.world_file import is_world_file, read_world, world_text
 from engine.worlds.from_gym.arguments import parse_gym_args
 from engine.worlds.world import World
@@ -25,8 +25,14 @@ from engine.worlds.world import World
 __all__ = ["BUILT_IN_WORLDS", "load_world", "parse_gym_args", "save_world"]
 
 BUILT_IN_WORLDS: tuple[str, ...] = (
-    *("corners", "traps", "cliff", "windy", "dyna"),
-    *("russell-norvig", "frozen-lake", "frozen-lake-8x8"),
+    "corners",
+    "traps",
+    "cliff",
+    "windy",
+    "dyna",
+    "russell-norvig",
+    "frozen-lake",
+    "frozen-lake-8x8",
 )
 _GYM = "gym:"
 
@@ -104,11 +110,11 @@ def _parsed(text: str, path: Path, legend: Legend | None = None) -> World:
 
 
 def _not_found(name: str) -> str:
-    close = difflib.get_close_matches(name.lower(), BUILT_IN_WORLDS, n=1)
+    hint = did_you_mean(name.lower(), BUILT_IN_WORLDS, "")
     if name.rpartition("-v")[2].isdigit() and "-v" in name:
-        close = [printable(_GYM + name)]
-    hint = f" Did you mean {close[0]}?" if close else ""
-    return f"no such file or world.{hint}\nUse a file, gym:ID, or {', '.join(BUILT_IN_WORLDS)}."
+        hint = f"Did you mean {printable(_GYM + name)}?"
+    problem = f"no such file or world. {hint}".rstrip()
+    return f"{problem}\nUse a file, gym:ID, or {', '.join(BUILT_IN_WORLDS)}."
 
 
 def _text_of(task: Task, path: Path) -> str:

@@ -1,14 +1,13 @@
 """Every setting, declared once. Flags, the form, world files and the docs all come from here."""
 
-import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any
 
 from engine.errors import SettingError
-from engine.worlds.maze import MAX_SIDE
+from engine.support.wording import did_you_mean, flag, setting_text
 
 Value = bool | int | float | str
 Options = Mapping[str, Any]  # some settings, by flag name with underscores
@@ -16,6 +15,7 @@ Options = Mapping[str, Any]  # some settings, by flag name with underscores
 # What a setting shapes: a generated maze, what moves in it do and pay, or the learner.
 MAZE, RULES, LEARNING = "maze", "rules", "learning"
 
+MAX_SIDE = 501
 _BIG = 10**9
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -36,7 +36,7 @@ class Setting:
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return flag(self.name)
 
     @property
     def allowed(self) -> str:
@@ -155,9 +155,7 @@ def find(name: str) -> Setting:
     """The setting of this name, however its case and dashes are typed."""
     key = name.lower().replace("-", "_").strip("_")
     if key not in SETTINGS:
-        close = difflib.get_close_matches(key, SETTINGS, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(SETTINGS)}."
-        raise SettingError(key, f"no such setting. {hint}")
+        raise SettingError(key, f"no such setting. {did_you_mean(key, SETTINGS)}")
     return SETTINGS[key]
 
 
@@ -165,3 +163,12 @@ def check(options: Options) -> dict[str, Value]:
     """Parse each option. One that is None counts as not given."""
     given = ((find(name), value) for name, value in options.items())
     return {each.name: each.parse(value) for each, value in given if value is not None}
+
+
+def flags(options: Options, text: Callable[[object], str] = setting_text) -> list[str]:
+    """As they are typed: a switch takes no value, and is left out when it is off."""
+    words = []
+    for name, value in options.items():
+        if value is not False:
+            words += [flag(name)] if value is True else [flag(name), text(value)]
+    return words

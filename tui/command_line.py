@@ -2,8 +2,7 @@
 
 import shlex
 
-from engine.settings import Settings
-from engine.support.wording import flags
+from engine.settings import Settings, flags
 from engine.training.run import Run
 from engine.training.task import Task
 

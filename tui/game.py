@@ -105,7 +105,11 @@ class Game:
         for each in keys_of(type(self.mode)):
             if key in each.names:
                 self.mode.before_key(key)
-                getattr(self.mode, each.method)(*[key] * each.takes_key)
+                method = getattr(self.mode, each.method)
+                if each.takes_key:
+                    method(key)
+                else:
+                    method()
                 return
         self.mode.other_key(key)
 

@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from engine.support.wording import printable
 from tui.look import Ink
-from tui.text import printable, to_ascii
+from tui.text import to_ascii
 
 ASCII = ContextVar("ASCII", default=False)  # set while a card is being written for such a terminal
 
 
 def spelt(text: str) -> str:
     """Text as it will be drawn, which is longer where α must be spelt out."""
-    return to_ascii(printable(text)) if ASCII.get() else printable(text)
+    return to_ascii(printable(text, keep="\n")) if ASCII.get() else printable(text, keep="\n")
 
 
 class Span(NamedTuple):

@@ -42,7 +42,9 @@ def usable_cores() -> int:
 
 def stop_signals() -> list[int]:
     """Those that ask a process to end, less any that it was told to ignore, as by nohup."""
-    numbers = [signal.SIGINT, signal.SIGTERM, *([signal.SIGHUP] if POSIX else [])]
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if POSIX:
+        numbers.append(signal.SIGHUP)
     return [each for each in numbers if signal.getsignal(each) is not signal.SIG_IGN]
 
 

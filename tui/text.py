@@ -17,13 +17,6 @@ _SPELT_OUT = str.maketrans(
 )
 
 
-def printable(text: str) -> str:
-    """Control characters, such as escape codes in a file's name, written out as text."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-
-
 def to_ascii(text: str) -> str:
     if text.isascii():
         return text

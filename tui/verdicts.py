@@ -1,7 +1,7 @@
 """Sentences about a task or a run, shared by the app and the command line."""
 
 from engine.analysis.assessment import Assessment, Progress
-from engine.support.wording import count, number, place, setting_text, share
+from engine.support.wording import count, number, setting_text, share
 from engine.training.task import Task
 
 
@@ -23,7 +23,7 @@ def described(task: Task, *names: str) -> str:
     values = task.settings.options()
     return "  ".join(
         f"{symbols.get(name, name.replace('_', ' '))} {setting_text(values[name])}"
-        + " (auto)" * (name in task.auto)
+        + (" (auto)" if name in task.auto else "")
         for name in names
     )
 
@@ -40,7 +40,7 @@ def route_verdict(progress: Progress) -> str:
         return f"The greedy route reaches the goal in {count(route.moves, 'move')}: {against}."
     fate = "loops" if route.outcome == "loop" else "ends in a trap"
     return (
-        f"The greedy route {fate} at {place(task, route.states[-1])}: "
+        f"The greedy route {fate} at {task.place(route.states[-1])}: "
         f"value has come {progress.reach:,} of {count(shortest, 'step')} from the goal."
     )
 

@@ -151,7 +151,7 @@ def _cells(segment: Segment, ascii: bool) -> tuple[Cell, ...]:
     style = segment.style
     ink = sgr(_colour(style and style.color))
     paper = sgr(_colour(style and style.bgcolor), background=True)
-    effects = "" if not style else ";1" * bool(style.bold) + ";7" * bool(style.reverse)
+    effects = (";1" if style and style.bold else "") + (";7" if style and style.reverse else "")
     cells: list[Cell] = []
     for character in segment.text:
         width = get_character_cell_size(character)

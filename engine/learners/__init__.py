@@ -1,6 +1,5 @@
 """The learners, by the names that `--algo` takes. To add one: a file here, and a line below."""
 
-import difflib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -18,6 +17,7 @@ from engine.learners.sarsa import Sarsa
 from engine.learners.sarsa_lambda import SarsaLambda
 from engine.learners.surroundings import Neighbours
 from engine.settings import Options
+from engine.support.wording import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -71,11 +71,8 @@ def canonical(algo: str) -> str:
         return algo
     name = algo.lower().replace("_", "-")
     if name not in BUILT_IN:
-        close = difflib.get_close_matches(name, BUILT_IN, n=1)
-        hint = f" Did you mean {close[0]}?" if close else ""
-        raise SettingError(
-            "algo", f"{algo!r} is unknown.{hint}\nUse {', '.join(BUILT_IN)}, or FILE.py:Class."
-        )
+        problem = f"{algo!r} is unknown. {did_you_mean(name, BUILT_IN, '')}".rstrip()
+        raise SettingError("algo", f"{problem}\nUse {', '.join(BUILT_IN)}, or FILE.py:Class.")
     return name
 
 

@@ -1,11 +1,8 @@
 """Numbers and names as qmaze writes them, in the engine's messages and on screen alike."""
 
+import difflib
 import math
-from collections.abc import Callable
-
-from engine.settings import SETTINGS, Options
-from engine.training.task import Task
-from engine.worlds.maze import ACTIONS
+from collections.abc import Collection
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -44,25 +41,27 @@ def setting_text(value: object) -> str:
     return f"{value:.6g}"
 
 
-def flags(options: Options, text: Callable[[object], str] = setting_text) -> list[str]:
-    """As they are typed: a switch takes no value, and is left out when it is off."""
-    words = []
-    for name, value in options.items():
-        if value is not False:
-            words += [SETTINGS[name].flag] if value is True else [SETTINGS[name].flag, text(value)]
-    return words
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def place(task: Task, state: int) -> str:
-    if task.maze is None:
-        return f"state {state}"
-    row, col = task.maze.cell(state)
-    return f"({row},{col})"
+def printable(text: str, keep: str = "") -> str:
+    """The text with its control codes spelt out, so that a terminal shows and never obeys them."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep else ascii(c)[1:-1] for c in text)
 
 
-def action_name(task: Task, action: int) -> str:
-    return f"action {action}" if task.maze is None else ACTIONS[action]
+def quoted(text: str, most: int = 30) -> str:
+    return repr(text if len(text) <= most else text[:most] + "…")
+
+
+def did_you_mean(name: str, known: Collection[str], otherwise: str | None = None) -> str:
+    """The nearest of the `known` names, as a question. If none is near, they are all listed."""
+    if close := difflib.get_close_matches(name[:100], known, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Use one of {', '.join(known)}." if otherwise is None else otherwise

@@ -12,7 +12,7 @@ from engine.settings import LEARNING, MAZE, RULES, SETTINGS, Options, Settings, 
 from engine.training import defaults
 from engine.worlds.dynamics import maze_mdp, rewards
 from engine.worlds.generation import generate
-from engine.worlds.maze import Maze
+from engine.worlds.maze import ACTIONS, Maze
 from engine.worlds.world import World
 
 _SHAPE = ("rows", "cols", "braid", "traps")
@@ -30,6 +30,13 @@ class Task:
     @property
     def maze(self) -> Maze | None:
         return self.world.maze
+
+    def place(self, state: int) -> str:
+        """A state in words."""
+        return "({},{})".format(*self.maze.cell(state)) if self.maze else f"state {state}"
+
+    def action_name(self, action: int) -> str:
+        return ACTIONS[action] if self.maze else f"action {action}"
 
     @classmethod
     def make(

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.errors import QmazeError
 from engine.mdp.graph import Graph
+from engine.settings import MAX_SIDE
 from engine.support.arrays import Codes, Flags
 
 Cell = tuple[int, int]  # (row, col) from the top left
@@ -15,7 +16,6 @@ Cell = tuple[int, int]  # (row, col) from the top left
 WALL, FLOOR, START, GOAL, TRAP, CLIFF = SYMBOLS = "#", ".", "S", "G", "T", "C"
 ACTIONS = ("up", "down", "left", "right")
 MOVES = ((-1, 0), (1, 0), (0, -1), (0, 1))
-MAX_SIDE = 501
 
 
 @dataclass(frozen=True)

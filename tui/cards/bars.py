@@ -22,7 +22,8 @@ def top_line(title: str, watch: Watch, playback: Playback, training: bool, width
     gamma = f"γ {setting_text(rules.gamma)}"
     extras = [verdicts.world_name(task)[:24], *verdicts.weather(task)]
     extras += [f"α {number(watch.run.learner.alpha, 2)}", gamma]
-    extras[-1] += " auto" * ("gamma" in task.auto)
+    if "gamma" in task.auto:
+        extras[-1] += " auto"
     while extras and _length([*left, *right, muted("  ".join(extras))]) >= width:
         # What matters least goes first: the mark on γ, then α, then the rest from the end.
         if extras[-1].endswith(" auto"):
@@ -63,7 +64,7 @@ def _rate(steps: float) -> str:
     scaled, unit = (
         (steps / 1e6, "M") if steps >= 1e6 else (steps / 1e3, "k") if steps >= 1e3 else (steps, "")
     )
-    return f"{number(scaled, 2 if unit else 1)}{unit} step{'s' * (steps != 1)}/s"
+    return f"{number(scaled, 2 if unit else 1)}{unit} step{'' if steps == 1 else 's'}/s"
 
 
 def _length(spans: Sequence[Span]) -> int:

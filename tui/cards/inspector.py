@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analysis.assessment import Truth
 from engine.mdp import policies
-from engine.support.wording import count, number, place, setting_text
+from engine.support.wording import count, number, setting_text
 from engine.worlds.maze import CLIFF, GOAL, TRAP, WALL
 from tui.cards.progress import UNKNOWN
 from tui.cards.step import ARROWS, n, term
@@ -25,7 +25,7 @@ _NO_CHOICE = {
 def inspected(watch: Watch, state: int, width: int) -> list[Line]:
     run, task, truth = watch.run, watch.task, watch.truth
     assert task.maze is not None
-    title = f"cell {place(task, state)}"
+    title = f"cell {task.place(state)}"
     if about := _NO_CHOICE.get(task.maze[task.maze.cell(state)]):
         rules = task.settings
         pay = {"bump": rules.bump_reward, "goal": rules.goal_reward, "trap": rules.trap_reward}
@@ -50,7 +50,9 @@ def inspected(watch: Watch, state: int, width: int) -> list[Line]:
             exact_cell = strong(exact_cell.text, Ink.GOOD)
         lines[action + 1] = (name, learned, exact_cell, *rest)
     away = f"{count(distance, 'move')} to goal" if distance > 0 else "no route to goal"
-    return [heading(title, away), *lines, *(_backup(truth, state) if truth else [])]
+    if truth:
+        lines += _backup(truth, state)
+    return [heading(title, away), *lines]
 
 
 def _backup(truth: Truth, state: int) -> list[Line]:

@@ -130,7 +130,9 @@ def _against(label: str, value: str, best: str) -> Line:
 
 def panel(watch: Watch, detail: Sequence[Line], width: int, height: int, eager: bool) -> list[Line]:
     """The side panel. Where a `detail` leaves too little room, the curves give way first."""
-    top, bottom = [*counts(watch, width), *([(), *detail] if detail else [])], measures(watch)
+    top, bottom = counts(watch, width), measures(watch)
+    if detail:
+        top += [(), *detail]
     room = height - len(top) - len(bottom) - 2
     if room >= 3:
         return [*top, (), *curves(watch, width, room, eager), (), *bottom]

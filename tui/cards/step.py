@@ -4,7 +4,7 @@ from engine.analysis.explanation import other_target
 from engine.learners import BUILT_IN
 from engine.learners.table import Update
 from engine.mdp import Event
-from engine.support.wording import count, number, place, setting_text
+from engine.support.wording import count, number, setting_text
 from engine.training.run import Run, Step
 from engine.worlds.dynamics import DIRECTIONS
 from engine.worlds.maze import ACTIONS
@@ -37,11 +37,11 @@ def explained(watch: Watch) -> list[Line]:
     run, step = watch.run, watch.recent[-1]
     what, ink = _EVENTS[step.event]
     rows = [
-        heading("one step", f"from {place(run.task, step.state)}"),
+        heading("one step", f"from {run.task.place(step.state)}"),
         line(strong(_HOW[step.chosen_by]), f": {ACTIONS[step.action]} {ARROWS[step.action]}"),
         *_weather(run, step),
         line(
-            strong(what.format(place(run.task, step.next_state)), ink),
+            strong(what.format(run.task.place(step.next_state)), ink),
             GAP,
             muted("reward "),
             strong(n(step.reward)),
@@ -92,7 +92,7 @@ def _sums(run: Run, update: Update, move: Step | None) -> list[Line]:
     rows = [
         line(
             muted("update "),
-            f"{update.table}({place(run.task, update.state)}, {ARROWS[update.action]})",
+            f"{update.table}({run.task.place(update.state)}, {ARROWS[update.action]})",
         )
     ]
     # Only for our own rules is it known that the target has the form r + γ · future.

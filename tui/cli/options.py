@@ -1,7 +1,6 @@
 """The flags. Those for settings are made from the engine's one declaration of each."""
 
 import argparse
-import difflib
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +10,7 @@ from engine import learners
 from engine.api import start
 from engine.errors import QmazeError, SettingError
 from engine.settings import LEARNING, SETTINGS, Setting
-from engine.support.wording import setting_text
+from engine.support.wording import did_you_mean, setting_text
 from engine.training.run import Run
 from engine.worlds.world import World
 from tui.cli.output import Output
@@ -62,8 +61,9 @@ def parse(
     args, unknown = parser.parse_known_intermixed_args(_with_negatives_attached(words))
     if unknown:
         names = [*re.findall(r"--[a-z-]+", parser.format_help()), *COMMANDS]
-        close = difflib.get_close_matches(unknown[0].partition("=")[0].lower(), names, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"See `{parser.prog} --help`."
+        hint = did_you_mean(
+            unknown[0].partition("=")[0].lower(), names, f"See `{parser.prog} --help`."
+        )
         raise QmazeError(f"{unknown[0]}: `{parser.prog}` does not take this. {hint}")
     return args
 

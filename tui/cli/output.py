@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TextIO
 
+from engine.support.wording import printable
 from tui.look import MONO, Ink, Look, sgr
-from tui.text import printable, shows_unicode, to_ascii
+from tui.text import shows_unicode, to_ascii
 
 
 class Output:
@@ -30,7 +31,9 @@ class Output:
 
     def text(self, text: str) -> str:
         """Safe to print here."""
-        return to_ascii(printable(text)) if self.look.ascii else printable(text)
+        return (
+            to_ascii(printable(text, keep="\n")) if self.look.ascii else printable(text, keep="\n")
+        )
 
     def styled(self, text: str, ink: int | None = None, paper: int | None = None) -> str:
         """In colour, if this is a terminal. With no ink, it is bold."""

@@ -9,7 +9,7 @@ from engine.api import make_task
 from engine.exact import dynamic_programming
 from engine.exact.dynamic_programming import Solution
 from engine.mdp import policies
-from engine.support.wording import action_name, count, number, place, setting_text
+from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
 from engine.worlds.maze import FLOOR, START
 from tui import scenes, verdicts
@@ -82,20 +82,20 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
         out.fact("V* there", f"{number(truth.optimum.value, 6)}; the arrows are greedy on V")
     if task.maze:
         out.fact("shortest route", count(mdp.shortest or 0, "move"))
-    intended = " (by intended moves, which chance may change)" * mdp.noisy
+    intended = " (by intended moves, which chance may change)" if mdp.noisy else ""
     out.fact("route", f"{fate} after {count(route.moves, 'move')}{intended}")
 
     plain = not mdp.noisy and task.world.table is None and route.moves == mdp.shortest
     closed = optimal and plain and route.outcome == "goal"
-    rows = [["at", "go", "V", *["d", "V(d)"] * closed]]
+    rows = [["at", "go", "V", "d", "V(d)"]]
     for index in np.unique(np.linspace(0, route.moves - 1, _MOST_ROWS).round().astype(int)):
         state, distance = route.states[index], route.moves - index
-        row = [place(task, state), action_name(task, solution.policy[state])]
+        row = [task.place(state), task.action_name(solution.policy[state])]
         exact = f"{float(dynamic_programming.closed_form(distance, task.settings)):.4f}"
-        rows.append([*row, f"{solution.values[state]:.4f}", *[str(distance), exact] * closed])
+        rows.append([*row, f"{solution.values[state]:.4f}", str(distance), exact])
     out.say()
     if closed:
         step, goal = (number(x, 6) for x in (task.settings.step_reward, task.settings.goal_reward))
         walk = "(d−1)" if task.settings.gamma == 1 else "(1 − γ^(d−1)) / (1 − γ)"
         out.say(f"The closed form, d moves from the goal: V(d) = {goal} γ^(d−1) + ({step}) {walk}")
-    out.table(rows, left=2)
+    out.table(rows if closed else [row[:3] for row in rows], left=2)

@@ -152,7 +152,7 @@ def _save(out: Output, runs: list[Run], earlier: "list[Group]", path: Path) -> N
 def _report(out: Output, learning: Run, assessment: Assessment, findings: list[Finding]) -> None:
     task, progress, truth = learning.task, assessment.progress, assessment.truth
     printing.print_world(out, task, learning.algorithm.title)
-    falling = ["alpha_final"] * (task.settings.alpha_final != task.settings.alpha)
+    falling = ["alpha_final"] if task.settings.alpha_final != task.settings.alpha else []
     out.say(verdicts.described(task, "alpha", *falling, "gamma", "episodes", "max_steps"))
     scene = scenes.learned("value", progress, truth, scenes.exact_scale(truth))
     printing.print_arrows(out, task, scene)
@@ -160,7 +160,9 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     out.say()
 
     trained = f"{count(learning.episodes, 'episode')}, {count(learning.steps, 'step')}"
-    out.fact("trained", trained + f", {count(learning.falls, 'fall')}" * bool(learning.falls))
+    if learning.falls:
+        trained += f", {count(learning.falls, 'fall')}"
+    out.fact("trained", trained)
     if recent := len(lately(learning, "success")):
         mean = {name: lately(learning, name).mean() for name in ("success", "reward", "steps")}
         since = ", since the change" if recent < len(learning.history.recent("success")) else ""
@@ -181,7 +183,7 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     out.fact(
         "arrows right",
         f"{assessment.on_route.right:.0%} on the route, {assessment.overall.right:.0%} overall"
-        + " (cells it avoids stop learning)" * (assessment.overall.right < 1),
+        + (" (cells it avoids stop learning)" if assessment.overall.right < 1 else ""),
     )
     for finding in findings:
         out.say(f"\n{finding.code}: {finding.message}")

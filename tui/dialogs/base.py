@@ -54,7 +54,7 @@ def _filled(row: Line, width: int) -> Line:
         room -= len(text) if span.text[:1] != "\t" else 1
         spans.append(span._replace(text=text))
     stretches = any(span.text[:1] == "\t" for span in spans)
-    return (*spans, *([] if stretches or room <= 0 else [GAP]))
+    return tuple(spans) if stretches or room <= 0 else (*spans, GAP)
 
 
 def moved(index: int, key: str, count: int) -> int:

@@ -26,7 +26,7 @@ class Form(Dialog):
     def __init__(
         self, title: str, fields: Sequence[Field], submit: Callable[["Form"], None]
     ) -> None:
-        moves = "↑↓←→ move   " * (len(fields) > 1)
+        moves = "↑↓←→ move   " if len(fields) > 1 else ""
         super().__init__(title, f"{moves}type a value   enter applies   esc cancels")
         self.fields, self._submit = fields, submit
         self.error = ""
@@ -68,7 +68,9 @@ class Form(Dialog):
     def _field(self, index: int, width: int) -> list[Span]:
         each, click = self.fields[index], f"pick {index}"
         label = each.name.replace("_", "-").ljust(max(len(x.name) for x in self.fields) + 1)
-        note = f" {'' if each.edited else each.note}".ljust(8 * any(x.note for x in self.fields))
+        note = f" {'' if each.edited else each.note}".ljust(
+            8 if any(x.note for x in self.fields) else 0
+        )
         room = max(1, width - len(label) - len(note) - 2)
         value = Span(
             f" {spelt(each.text)[-room:]:<{room}} ",

@@ -16,7 +16,7 @@ class Page(Dialog):
         rows = self._content(width, height)
         self._room = max(0, len(rows) - height)
         self._top = min(self._top, self._room)
-        self.hint = "↑↓ more   " * bool(self._room) + "esc closes"
+        self.hint = "↑↓ more   esc closes" if self._room else "esc closes"
         return rows[self._top : self._top + height]
 
     def press(self, key: str) -> None:

@@ -1,10 +1,10 @@
 """Finding a lesson: one of the course by name or number, or anybody's by its path."""
 
-import difflib
 from os import PathLike
 from pathlib import Path
 
 from engine import QmazeError
+from engine.support.wording import did_you_mean
 from tui.lessons.lesson import Lesson
 from tui.lessons.reading import read
 
@@ -26,10 +26,9 @@ def load(name: str | PathLike[str]) -> Lesson:
         return read(course[key], key)
     if not key or "." in key or "/" in key or _exists(Path(name)):
         return read(Path(name), Path(name).stem)
-    close = difflib.get_close_matches(key, course, n=1)
-    hint = f" Did you mean {close[0]}?" if close else ""
+    problem = f"There is no lesson or file called {name!r}. {did_you_mean(key, course, '')}"
     raise QmazeError(
-        f"There is no lesson or file called {name!r}.{hint}\n"
+        f"{problem.rstrip()}\n"
         f"Use {', '.join(course)}, a number from 1 to {len(course)}, or FILE.toml."
     )
 

@@ -7,8 +7,6 @@ from engine.experiments.claims import Claim
 from engine.experiments.measures import Measure
 from engine.settings import Options
 
-VIEWS = ("value", "q", "visits", "exact", "error", "plain")
-
 
 @dataclass(frozen=True)
 class Variant:

@@ -10,8 +10,9 @@ from engine.loading import BUILT_IN_WORLDS
 from engine.settings import Options, check
 from engine.worlds.formats.maze_file import numbered, read_maze
 from engine.worlds.formats.source import Fault
-from tui.lessons.lesson import VIEWS, Lesson, Part, Variant
+from tui.lessons.lesson import Lesson, Part, Variant
 from tui.lessons.section import Section
+from tui.scenes import VIEWS
 
 MAX_LABEL = 16
 _STAGE = ("world", "map")
@@ -27,8 +28,18 @@ def read(path: Path, name: str) -> Lesson:
 
 def _part(part: Section, folder: Path) -> Part:
     part.allow(
-        *("text", "question", "choices", "answer", "explanation", "view", "seeds"),
-        *(*_STAGE, "settings", "measures", "variant", "claim"),
+        "text",
+        "question",
+        "choices",
+        "answer",
+        "explanation",
+        "view",
+        "seeds",
+        *_STAGE,
+        "settings",
+        "measures",
+        "variant",
+        "claim",
     )
     choices, variants = part.lines("choices", 2, 6), _variants(part, folder)
     labels = tuple(variant.label for variant in variants)
@@ -38,7 +49,7 @@ def _part(part: Section, folder: Path) -> Part:
         choices=choices,
         answer=part.whole("answer", 1, len(choices)) - 1,
         explanation=part.prose("explanation"),
-        view=part.among("view", part.line("view", VIEWS[0]), VIEWS),
+        view=part.among("view", part.line("view", "value"), VIEWS),
         variants=variants,
         seeds=part.whole("seeds", 1, 1000, default=20),
         measures=tuple(_measure(part, name) for name in part.lines("measures", 1, 5)),

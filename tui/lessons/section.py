@@ -1,6 +1,5 @@
 """One table of a TOML file, read with its types checked. Each complaint says where it is."""
 
-import difflib
 import re
 import stat
 import tomllib
@@ -12,7 +11,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine import QmazeError, SettingError
-from engine.worlds.formats.source import MOST_BYTES, printable
+from engine.support.wording import did_you_mean, printable
+from engine.worlds.formats.source import MOST_BYTES
 
 T = TypeVar("T")
 _KINDS = {str: "text in quotes", int: "a whole number", list: "a [list]", dict: "a {table}"}
@@ -56,8 +56,7 @@ class Section:
     def among(self, noun: str, name: str, known: Collection[str]) -> str:
         if name in known:
             return name
-        close = difflib.get_close_matches(name[:100], known, n=1)
-        hint = f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(known)}."
+        hint = did_you_mean(name, known)
         raise self.refusal(f"unknown {noun} {name[:100]!r}. {hint}")
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:

@@ -110,14 +110,12 @@ class Mode:
         # At speed the agent is everywhere at once, so the view follows the wave's front instead.
         follow = run.state if watch.recent or not run.steps else watch.front
         return Picture(
-            *(
-                maze,
-                scene,
-                title or self.view_title(watch),
-                run.state,
-                tuple(trail),
-                tuple(flashes),
-            ),
+            maze,
+            scene,
+            title=title or self.view_title(watch),
+            agent=run.state,
+            trail=tuple(trail),
+            flashes=tuple(flashes),
             zoomed=self.session.zoomed,
             follow=follow,
         )
@@ -179,11 +177,11 @@ class Mode:
 
     @key("? f1", "Help", "Show these keys.")
     def help(self) -> None:
-        self.game.dialog = Page(f"Help{': ' * bool(self.name)}{self.name}", self._help)
+        self.game.dialog = Page(f"Help: {self.name}" if self.name else "Help", self._help)
 
     def _help(self, width: int, _: int) -> list[Line]:
         rows = [
-            line(strong(f"{spelt(each.shown) * (n == 0):<15}", Ink.ACCENT), *words)
+            line(strong(f"{'' if n else spelt(each.shown):<15}", Ink.ACCENT), *words)
             for each in sorted(keys_of(type(self)), key=lambda each: "space" not in each.names)
             for n, words in enumerate(wrapped(each.help, width - 15))
         ]

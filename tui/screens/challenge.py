@@ -82,8 +82,10 @@ class Challenge(Mode):
             cells = (told(each[episode]) if episode < len(each) else "" for each in (yours, theirs))
             moves.append([str(episode + 1), *cells])
         moves.append(["best", *(told(min(each)) if each else "" for each in (yours, theirs))])
-        shortest = wrapped(f"The shortest route is {run.mdp.shortest} moves.", width, Ink.MUTED)
-        return [*rows, heading("moves"), *table(moves, gap=5), (), *shortest * self._handed_over]
+        rows += [heading("moves"), *table(moves, gap=5), ()]
+        if self._handed_over:
+            rows += wrapped(f"The shortest route is {run.mdp.shortest} moves.", width, Ink.MUTED)
+        return rows
 
     def _result(self) -> str:
         yours, theirs = self._yours.run.history, self._theirs.run.history

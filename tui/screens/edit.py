@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import QmazeError
-from engine.support.wording import count, flags
+from engine.settings import flags
+from engine.support.wording import count
 from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
 from tui.cards import progress
 from tui.game import Game
@@ -141,7 +142,7 @@ class Edit(Working):
 
     def _tell(self, buried: bool) -> None:
         shortest = self.watch.run.mdp.shortest
-        agent = "The agent was there, so it is back at the start. " * buried
+        agent = "The agent was there, so it is back at the start. " if buried else ""
         if shortest is None:
             self.game.say(
                 f"{agent}The goal is cut off. Open a way, or press u.",

@@ -22,7 +22,7 @@ def ask_for_settings(game: Game, place: int = 0, then: Callable[[], None] = lamb
             each.name,
             setting_text(values[each.name]),
             _help(each),
-            "auto" * (each.name in task.auto),
+            "auto" if each.name in task.auto else "",
             partial(_parse, each),
         )
         for each in _offered(task, place)
@@ -48,7 +48,11 @@ def ask_for_settings(game: Game, place: int = 0, then: Callable[[], None] = lamb
 
 
 def _offered(task: Task, place: int) -> list[Setting]:
-    groups = [LEARNING, *[RULES] * (task.world.table is None), *[MAZE] * (not place)]
+    groups = [LEARNING]
+    if task.world.table is None:
+        groups.append(RULES)
+    if not place:
+        groups.append(MAZE)
     offered = [each for group in groups for each in SETTINGS.values() if each.group == group]
     return [
         each
@@ -60,7 +64,7 @@ def _offered(task: Task, place: int) -> list[Setting]:
 
 def _help(setting: Setting) -> str:
     effect = " It starts a new run." if setting.group == MAZE else ""
-    return f"{setting.help}{effect}\nUse {setting.allowed}{', or auto' * setting.auto}."
+    return f"{setting.help}{effect}\nUse {setting.allowed}{', or auto' if setting.auto else ''}."
 
 
 def _parse(setting: Setting, text: str) -> object:

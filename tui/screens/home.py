@@ -69,7 +69,9 @@ class Home(Working):
         def panel(width: int, height: int) -> list[Line]:
             detail = step.explained(watch) if self.explaining else []
             if cursor is not None and (not detail or height >= 28):
-                detail += [*[()] * bool(detail), *inspector.inspected(watch, cursor, width)]
+                if detail:
+                    detail.append(())
+                detail += inspector.inspected(watch, cursor, width)
             return progress.panel(watch, detail, width, height, eager)
 
         return View([picture], [panel], *self._verdict())

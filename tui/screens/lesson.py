@@ -88,7 +88,8 @@ class LessonMode(Mode):
             )
         labels = [each.label for each in self._part.variants[2 * self._heat :][:2]]
         told = f"You predicted: {self._part.choices[self._guess]}"
-        told += "\nDone. Press enter to go on." * self._spent
+        if self._spent:
+            told += "\nDone. Press enter to go on."
         if len(watches) == 2:
             return side_by_side(self, watches, labels, told, eager)
 

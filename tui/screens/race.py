@@ -93,7 +93,8 @@ class Race(Working):
         routes = [each.progress.route for each in self.watches if each.progress]
         if len(routes) == 2 and all(route.outcome == "goal" for route in routes):
             mine, theirs = routes[ahead].moves, routes[1 - ahead].moves
-            text += f". Its route takes {mine} moves, against {theirs}" * (mine != theirs)
+            if mine != theirs:
+                text += f". Its route takes {mine} moves, against {theirs}"
         return f"{text[0].upper()}{text[1:]}."
 
     @key("s", "Step", "Take one step with each.")

@@ -69,13 +69,12 @@ class MazeView(Rows):
         more = "".join(
             arrow for arrow, hides in zip("↑↓←→", down.hidden + across.hidden, strict=True) if hides
         )
-        note = (
-            f" more {more} "
-            if more
-            else " z: arrows "
-            if cells.halves
-            else " push ↑ " * bool(maze.push)
-        )
+        if more:
+            note = f" more {more} "
+        elif cells.halves:
+            note = " z: arrows "
+        else:
+            note = " push ↑ " if maze.push else ""
         top = _framed("╭", "╮", strong(f" {picture.title} "), RULE, muted(note))
         bottom = _framed("╰", "╯", *_legend(picture.scene.legend, width - 4, look), RULE)
         self.set_rows(

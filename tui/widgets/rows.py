@@ -10,9 +10,10 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from engine.support.wording import printable
 from tui.lines import Line, Span
 from tui.look import Colour, Ink, Look
-from tui.text import printable, to_ascii
+from tui.text import to_ascii
 
 
 class Rows(Widget):
@@ -92,5 +93,5 @@ def strip_of(line: Line, width: int, look: Look, paper: int = Ink.PAPER) -> Stri
 
 
 def _safe(text: str, look: Look) -> str:
-    text = printable(text).replace("\n", " ")
+    text = printable(text, keep="\n").replace("\n", " ")
     return to_ascii(text) if look.ascii else text

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.analysis.assessment import AS_OFTEN, Assessment, Truth
 from engine.learners.base import Learner
-from engine.settings import SETTINGS, Options, Settings
+from engine.settings import SETTINGS, Options, Settings, flags
 from engine.support import wording
 from engine.training import defaults
 
@@ -25,8 +25,8 @@ class Finding:
 
     @property
     def message(self) -> str:
-        flags = " ".join(wording.flags(self.remedy))
-        return f"{self.cause} Try {flags}." if flags else self.cause
+        typed = " ".join(flags(self.remedy))
+        return f"{self.cause} Try {typed}." if typed else self.cause
 
 
 class Case:

@@ -15,7 +15,6 @@ from engine.analysis.diagnosis.causes import (
 )
 from engine.mdp import Event, Route
 from engine.settings import Options
-from engine.support import wording
 
 
 def symptoms(case: Case, causes: list[Finding]) -> list[Finding]:
@@ -25,7 +24,7 @@ def symptoms(case: Case, causes: list[Finding]) -> list[Finding]:
     if not case.progress.goals:
         seen["goal-never-reached"] = "No episode reached a goal, so it had no prize to learn from."
     if route.outcome == "loop" and not case.truth.by_value:
-        where = wording.place(case.task, route.states[-1])
+        where = case.task.place(route.states[-1])
         seen["greedy-loop"] = f"The greedy route loops at {where}."
     if not seen and not causes:
         seen["too-few-episodes"] = "Its greedy policy is still well short of the best."

@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.worlds.formats.source import Fault, Row, quoted
+from engine.support.wording import quoted
+from engine.worlds.formats.source import Fault, Row
 from engine.worlds.maze import FLOOR, GOAL, START, WALL
 
 _POSTS = "+oO"

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from engine.support.wording import quoted
 from engine.worlds.formats.legends import Legend, closest
-from engine.worlds.formats.source import Fault, Row, quoted
+from engine.worlds.formats.source import Fault, Row
 from engine.worlds.maze import FLOOR, WALL
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engine.errors import QmazeError
-from engine.worlds.formats.source import quoted
+from engine.support.wording import quoted
 from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL
 
 ROLES = {"wall": WALL, "floor": FLOOR, "start": START, "goal": GOAL, "trap": TRAP, "cliff": CLIFF}

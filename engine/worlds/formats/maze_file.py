@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import QmazeError
-from engine.settings import Settings
+from engine.settings import MAX_SIDE, Settings
 from engine.support.arrays import Flags
+from engine.support.wording import printable
 from engine.worlds.dynamics import maze_mdp
 from engine.worlds.formats import drawing, layouts
 from engine.worlds.formats.layouts import lines_text
 from engine.worlds.formats.legends import EXAMPLE, LEGENDS, Legend, closest
 from engine.worlds.formats.margins import squared
-from engine.worlds.formats.source import LINE_END, Fault, Row, printable
+from engine.worlds.formats.source import LINE_END, Fault, Row
 from engine.worlds.formats.titles import title_length
-from engine.worlds.maze import FLOOR, GOAL, MAX_SIDE, START, WALL, Maze
+from engine.worlds.maze import FLOOR, GOAL, START, WALL, Maze
 
 _LIMIT = f"past the limit of {MAX_SIDE}×{MAX_SIDE} cells"
 _MOST_LINES = 8 * MAX_SIDE  # room for the largest maze, drawn with tall rooms

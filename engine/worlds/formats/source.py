@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from engine.errors import QmazeError
+from engine.support.wording import printable
 
 MOST_BYTES = 2 * 2**20
 LINE_END = re.compile(r"\r\n|\r|\n")
@@ -88,12 +89,3 @@ def _open_at_once(path: str, flags: int) -> int:
     descriptor = os.open(path, flags | os.O_NONBLOCK)
     os.set_blocking(descriptor, True)
     return descriptor
-
-
-def printable(text: str) -> str:
-    """The text with its control codes spelt out, so that a terminal shows and never obeys them."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
-
-
-def quoted(text: str, most: int = 30) -> str:
-    return repr(text if len(text) <= most else text[:most] + "…")

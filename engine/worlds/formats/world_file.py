@@ -1,6 +1,5 @@
 """World files: TOML with a `map`, a `push` for each column, and any settings by flag name."""
 
-import difflib
 import json
 import re
 import tomllib
@@ -9,12 +8,13 @@ from typing import Any
 
 from engine import learners
 from engine.errors import SettingError
-from engine.settings import LEARNING, MAZE, SETTINGS, Options, Value
+from engine.settings import LEARNING, MAX_SIDE, MAZE, SETTINGS, Options, Value
+from engine.support.wording import did_you_mean, printable, quoted
 from engine.training.task import Task
 from engine.worlds.formats.legends import Legend
 from engine.worlds.formats.maze_file import numbered, read_maze
-from engine.worlds.formats.source import Fault, Row, printable, quoted
-from engine.worlds.maze import MAX_SIDE, Maze
+from engine.worlds.formats.source import Fault, Row
+from engine.worlds.maze import Maze
 from engine.worlds.world import LIKE_A_STEP, World
 
 _KEYS = ("title", "note", "map", "push", "experiment", *SETTINGS)
@@ -104,8 +104,7 @@ def _parsed(text: str) -> dict[str, Any]:
 def _unknown(key: str, name: str, value: object) -> str:
     if isinstance(value, dict):
         return f"{quoted(key)} is a section, and only experiment may be. Delete its heading."
-    close = difflib.get_close_matches(name[:40], _KEYS, n=1)
-    hint = f"Did you mean {close[0]}?" if close else "Use map, push, title, note or a flag's name."
+    hint = did_you_mean(name, _KEYS, "Use map, push, title, note or a flag's name.")
     return f"unknown key {quoted(key)}. {hint.replace('_', '-')}"
 
 

@@ -17,7 +17,7 @@ from gymnasium.spaces import Discrete
 from engine.errors import QmazeError
 from engine.settings import SETTINGS, check
 from engine.support.arrays import Floats
-from engine.worlds.formats.source import printable
+from engine.support.wording import printable
 from engine.worlds.from_gym.arguments import gym_flags
 from engine.worlds.from_gym.tables import general_mdp, grid_mdp
 from engine.worlds.from_gym.wrappers import check_it_follows, step_limit, wrapped_table
