@@ -217,7 +217,7 @@ def test_an_endless_call_of_c_ends_the_app_with_the_edit_saved(tmp_path):
         app.send(f"m{DOWN}{DOWN}t")
         until(lambda: saved(tmp_path))
         app.send(" ")
-        app.wait_for("line 13", 90)
+        app.wait_for(r"never returned[\s\S]*line 13", 60)
         assert app.wait_exit(10)
     assert engine.load(*saved(tmp_path), algo).task.world.edited
 

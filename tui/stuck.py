@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from types import FrameType
 
 from engine.errors import Stuck
@@ -26,13 +27,14 @@ class StuckGuard:
         self._when = when
         self._namespaces = [x for each in algorithms if each.own for x in own_namespaces(each.rule)]
         self._overdue: FrameType | None = None
-        self._over = threading.Event()
+        self._over, self._handle = threading.Event(), ExitStack()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> "StuckGuard":
         if self._namespaces:
             self._nudge = system.main_thread_nudge(self._throw_here)
-            system.die_after_computing(LAST_RESORT)
+            self._hold_on = self._handle.enter_context(system.dead_mans_handle(LAST_RESORT))
+            self._hold_on()
             self._thread.start()
         return self
 
@@ -40,12 +42,12 @@ class StuckGuard:
         if self._namespaces:
             self._over.set()
             self._thread.join()
-            system.die_after_computing(0)
+            self._handle.close()
 
     def _watch(self) -> None:
         began: dict[FrameType, float] = {}
         while not self._over.wait(_GLANCE):
-            system.die_after_computing(LAST_RESORT)
+            self._hold_on()
             now = time.monotonic()
             calls = {self._call(frame): thread for thread, frame in sys._current_frames().items()}
             began = {call: began.get(call, now) for call in calls if call}

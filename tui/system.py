@@ -16,6 +16,15 @@ from types import FrameType
 POSIX = sys.platform != "win32"
 # Forked workers start at once, and need no helper process that a hang-up could kill under them.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+# Given a stack dump, this puts the terminal right and shows the deepest line.
+_LAST_WORDS = r"""
+trap '' INT TERM HUP
+read -r _ && read -r place || exit 0
+[ -t 2 ] && stty sane <&2
+[ -t 2 ] && printf '\033[<u\033[?1049l\033[?25h' >&2
+[ -t 2 ] && printf '\033[?1000l\033[?1002l\033[?1003l\033[?2004l\033[m\n' >&2
+printf 'qmaze: this call never returned, and could not be stopped:\n  %s\n' "$place" >&2
+"""
 
 
 @contextmanager
@@ -56,14 +65,25 @@ def main_thread_nudge(handler: Callable[[FrameType | None], None]) -> Callable[[
     return partial(signal.pthread_kill, threading.get_ident(), signal.SIGUSR2)
 
 
-def die_after_computing(seconds: float) -> None:
-    """End the process, showing where it is, unless this is called again in time. 0 calls it off.
+@contextmanager
+def dead_mans_handle(seconds: float) -> Iterator[Callable[[], object]]:
+    """End the process if it computes for this long without a call of what is yielded.
 
     No Python runs during one call of C, such as `sum(count())`, so only the system can do this.
     """
-    if POSIX and sys.__stderr__:
-        faulthandler.register(signal.SIGVTALRM, sys.__stderr__, all_threads=False, chain=True)
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    if not POSIX:
+        yield lambda: None
+        return
+    import subprocess
+
+    with subprocess.Popen(["sh", "-c", _LAST_WORDS], stdin=subprocess.PIPE) as witness:
+        assert witness.stdin
+        faulthandler.register(signal.SIGVTALRM, witness.stdin, all_threads=False, chain=True)
+        try:
+            yield partial(signal.setitimer, signal.ITIMER_VIRTUAL, seconds)
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            faulthandler.unregister(signal.SIGVTALRM)
 
 
 def on_termination(handler: Callable[[int], None]) -> None:
