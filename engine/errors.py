@@ -19,6 +19,17 @@ class SettingError(QmazeError):
         return f"--{self.name.replace('_', '-')}: {self.problem}"
 
 
+class TileError(QmazeError):
+    """A bad tile, kept apart so that a file can point at it."""
+
+    def __init__(self, symbol: str, key: str, problem: str) -> None:
+        super().__init__(symbol, key, problem)
+        self.symbol, self.key, self.problem = symbol, key, problem
+
+    def __str__(self) -> str:
+        return f"{'.'.join(filter(None, ('tiles', self.symbol, self.key)))}: {self.problem}"
+
+
 class Stuck(BaseException):
     """Thrown into a learner that does not return. Its own `except Exception` lets this through."""
 
@@ -27,6 +38,7 @@ class Stuck(BaseException):
 
 
 MISHAPS = Exception, SystemExit, Stuck  # whatever a user's code may end with
+_OURS = "engine", "contextlib"
 
 
 class LearnerError(QmazeError):
@@ -39,7 +51,7 @@ class LearnerError(QmazeError):
             (frame.f_code.co_filename, line, frame.f_globals.get("__name__", ""))
             for frame, line in traceback.walk_tb(error.__traceback__)
         ]
-        theirs = [frame for frame in frames if frame[2].partition(".")[0] != "engine"]
+        theirs = [frame for frame in frames if frame[2].partition(".")[0] not in _OURS]
         theirs = [frame for frame in theirs if frame[0] == theirs[0][0]]
         what = f"{type(error).__name__}: {error}"
         if not theirs:
