@@ -1,0 +1,51 @@
+"""The only learning loop in qmaze. Sutton & Barto §6.4 and §6.5."""
+
+from engine.learners.base import Learner
+from engine.support.native import Whole
+from engine.training.environment import Environment, Outcome
+from engine.training.episode import NONE, Episode
+
+
+def play(
+    learner: Learner,
+    environment: Environment,
+    episode: Episode,
+    rolls: list[int],
+    first: Whole,
+    last: Whole,
+) -> Outcome:
+    """Choose, step, learn: for the turns from `first` up to `last`, or until a fall or an end.
+
+    `rolls` has a random number for each turn's choice.
+    """
+    chooser, looks_ahead, gamma = learner.chooser, learner.needs_next_action(), learner.gamma
+    state, action = episode.state, episode.action
+    total, return_, discount = episode.reward, episode.return_, episode.discount
+    turn = first
+    try:
+        if action == NONE:
+            action = chooser.choose(state, rolls[turn])
+        while True:
+            outcome = environment.step(state, action, turn)
+            reward, next_state, next_turn = outcome.reward, outcome.next_state, turn + 1
+
+            if outcome.terminated:
+                learner.learn(state, action, reward, next_state, NONE, True)
+                next_action = NONE
+            elif looks_ahead:  # SARSA chooses its next move, and learns from that choice
+                next_action = chooser.choose(next_state, rolls[next_turn])
+                learner.learn(state, action, reward, next_state, next_action, False)
+            else:  # Q-learning learns first, and then chooses
+                learner.learn(state, action, reward, next_state, NONE, False)
+                next_action = chooser.choose(next_state, rolls[next_turn])
+
+            state, action, turn = next_state, next_action, next_turn
+            total += reward
+            return_ += discount * reward  # G = R₁ + γR₂ + γ²R₃ + …
+            discount *= gamma
+            if turn == last or outcome.notable:
+                return outcome
+    finally:  # the steps that were taken count, even if a learner then raises
+        episode.state, episode.action = state, action
+        episode.reward, episode.return_, episode.discount = total, return_, discount
+        episode.length += turn - first
