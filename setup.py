@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from setuptools import Extension, setup
 
-NOT_HOT = {"__init__", "custom", "surroundings", "task", "defaults"}
+NOT_HOT = {"__init__", "custom", "surroundings", "algorithm", "parameters", "task", "defaults"}
 HOT = [
     "engine/streams.py",
     "engine/mdp/graph.py",

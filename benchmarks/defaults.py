@@ -6,6 +6,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.common import UNSEEN_SEED, header, output, quickest_qmaze, row
+from engine.learners import BUILT_IN
+from engine.learners.exploration import EXPLORATIONS
 
 PLAIN = ((3, 3, 100), (9, 9, 100), (15, 15, 100), (21, 39, 40), (51, 51, 20), (51, 99, 10))
 GYM = "FrozenLake-v1", "FrozenLake8x8-v1", "Taxi-v4"
@@ -47,6 +49,15 @@ def other_worlds() -> None:
     print("\nRuns that are solved.")
 
 
+def ways_of_exploring() -> None:
+    header("Default maze, 20 seeds", *EXPLORATIONS)
+    for algo in BUILT_IN:
+        row(
+            algo, *(solved("--algo", algo, "--explore", way, "--seeds", 20) for way in EXPLORATIONS)
+        )
+    print("\nRuns that are solved.")
+
+
 def main() -> None:
     braids = 0, 0.15, 0.5
     header("Size", "Seeds", *(f"Braid {braid}" for braid in braids))
@@ -69,3 +80,4 @@ def main() -> None:
             row(f"{rows}×{cols}", braid, *(f"{reached(q)} / {reached(sarsa)}" for q, sarsa in both))
     print("\nOf 100 seeds, those whose greedy route reaches the goal: Q-learning / SARSA.")
     other_worlds()
+    ways_of_exploring()

@@ -44,7 +44,7 @@ def main() -> None:
         for braid in 0, 0.3:
             task = engine.make_task(rows=side, cols=side, braid=braid, wind=0.1, seed=UNSEEN_SEED)
             for gamma in 0.99, task.settings.gamma:
-                start = task.mdp.distance_after.argmin(axis=1)
+                start = task.mdp.toward_goal
                 both = partial(ours, task.mdp, gamma), partial(with_scipy, task.mdp, gamma, start)
                 assert np.allclose(both[0](), both[1](), rtol=1e-6)
                 mine, theirs = (best_time(each, 2) for each in both)

@@ -21,15 +21,28 @@ from engine.exact.dynamic_programming import (
     value_iteration,
 )
 from engine.learners.base import Learner
+from engine.learners.double_q import DoubleQ
+from engine.learners.dyna_q import DynaQ
+from engine.learners.expected_sarsa import ExpectedSarsa
+from engine.learners.monte_carlo import MonteCarlo
+from engine.learners.parameters import parameter
+from engine.learners.q_lambda import QLambda
+from engine.learners.q_learning import QLearning
+from engine.learners.sarsa import Sarsa
+from engine.learners.sarsa_lambda import SarsaLambda
 from engine.learners.table import Table
 from engine.mdp import MDP, Event, Route
 from engine.mdp.policies import best_of, epsilon_greedy, uniform
+from engine.saving import snapshot as _  # noqa: F401 (it lets a Run be pickled)
 from engine.settings import Settings
-from engine.training.run import Run, Step
+from engine.training.episode import Step
+from engine.training.run import Run
 from engine.training.task import Task
 from engine.worlds.generation import generate
-from engine.worlds.maze import ACTIONS, Maze
-from engine.worlds.world import World
+from engine.worlds.maze import Maze
+from engine.worlds.moves import ACTIONS
+from engine.worlds.tiles import Tile
+from engine.worlds.world import Change, World
 
 if TYPE_CHECKING:
     from engine.analysis.assessment import assess
@@ -41,19 +54,29 @@ if TYPE_CHECKING:
 __all__ = [
     "ACTIONS",
     "MDP",
+    "Change",
+    "DoubleQ",
+    "DynaQ",
     "Event",
+    "ExpectedSarsa",
     "Learner",
     "LearnerError",
     "Maze",
+    "MonteCarlo",
+    "QLambda",
+    "QLearning",
     "QmazeError",
     "Route",
     "Run",
+    "Sarsa",
+    "SarsaLambda",
     "SettingError",
     "Settings",
     "Solution",
     "Step",
     "Table",
     "Task",
+    "Tile",
     "World",
     "assess",
     "best_of",
@@ -66,6 +89,7 @@ __all__ = [
     "load_world",
     "make_task",
     "optimum",
+    "parameter",
     "policy_iteration",
     "save",
     "solve",

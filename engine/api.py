@@ -4,63 +4,51 @@ from os import PathLike
 from typing import Any
 
 from engine import learners
+from engine.errors import QmazeError
 from engine.exact.dynamic_programming import Solution, optimum
-from engine.learners import Algorithm
 from engine.learners.base import Learner
-from engine.settings import Options
+from engine.mdp import MDP
 from engine.training.run import Run
 from engine.training.task import Task
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
 
-Place = World | Maze | str | PathLike[str] | None
+Place = World | Maze | MDP | str | PathLike[str] | None
 
 
-def as_world(world: Place) -> World | None:
-    """A world from whatever names one: a maze, a built-in name, a file, or gym:ID."""
+def as_world(world: Place, moves: str | None = None) -> World | None:
+    """A world from whatever names one: a maze, an MDP, a built-in name, a file, or gym:ID."""
     if isinstance(world, Maze):
         return World(world)
+    if isinstance(world, MDP):
+        return World(table=world, title="your MDP")
     if isinstance(world, str | PathLike):
         from engine.loading import load_world
 
-        return load_world(world)
-    return world
+        return load_world(world, moves=moves)
+    if world is None or isinstance(world, World):
+        return world
+    raise QmazeError(
+        f"A {type(world).__name__} is no world. Give a Maze, an MDP, a name or a path."
+    )
 
 
 def make_task(
     world: Place = None, *, algo: str | type[Learner] | None = None, **settings: Any
 ) -> Task:
-    """Decide every setting, and build the MDP. With no world, the settings generate a maze.
-
-    A learner's file is not run here; `start` does that.
-    """
-    algorithm = learners.load(algo) if isinstance(algo, type) else None
-    return _task(world, algo, algorithm, settings)
+    """Decide every setting, and build the MDP. With no world, the settings generate a maze."""
+    algorithm = learners.load(algo) if algo else None  # first, as it may have settings of its own
+    options = {"algo": algo and learners.name_of(algo), **settings}
+    return Task.make(as_world(world, settings.get("moves")), options, algorithm)
 
 
 def start(world: Place = None, *, algo: str | type[Learner] | None = None, **settings: Any) -> Run:
     """A run that has not yet taken a step."""
-    task = task_to_learn(world, algo=algo, **settings)
-    return Run(task, task.algorithm)
-
-
-def task_to_learn(
-    world: Place, *, algo: str | type[Learner] | None = None, **settings: Any
-) -> Task:
-    """The task with its learner loaded, whose traits the defaults follow."""
-    return _task(world, algo, learners.load(algo) if algo else None, settings)
-
-
-def _task(
-    world: Place, algo: str | type[Learner] | None, algorithm: Algorithm | None, settings: Options
-) -> Task:
-    return Task.make(
-        as_world(world), {"algo": algo and learners.name_of(algo), **settings}, algorithm
-    )
+    return Run(make_task(world, algo=algo, **settings))
 
 
 def train(world: Place = None, *, algo: str | type[Learner] | None = None, **settings: Any) -> Run:
-    """A run that has been trained for all its episodes."""
+    """A run that has been trained to the end."""
     run = start(world, algo=algo, **settings)
     run.train()
     return run

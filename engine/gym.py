@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from engine.api import Place, make_task
 from engine.errors import QmazeError
-from engine.support.arrays import Ints
+from engine.support.arrays import Floats, Ints
 from engine.worlds.from_gym.tables import Outcome, transitions
 from engine.worlds.from_gym.world import ACTION_ORDERS
 
 
 class MazeEnv(gymnasium.Env[Any, Any]):
-    """In a maze, an observation is row · cols + col, and the actions are up, down, left, right.
+    """In a maze, an observation is row · cols + col, and the actions are those of `moves`.
 
     `world` and `settings` are as for `engine.train`.
     """
@@ -30,12 +30,16 @@ class MazeEnv(gymnasium.Env[Any, Any]):
             raise QmazeError(f"render_mode is {render_mode!r}. Use 'ansi' or None.")
         self.render_mode = render_mode
         self.task = make_task(world, **settings)
-        mdp, anywhere = self.task.mdp, self.task.settings.random_starts
+        mdp = self.task.mdp
         self.observation_space = Discrete(mdp.states)
         self.action_space = Discrete(mdp.actions)
-        self.initial_state_distrib = mdp.reachable / mdp.reachable.sum() if anywhere else mdp.start
+        self._masked = not mdp.allowed.all()
         self.state: int | None = None
-        self.steps = 0
+        self.steps = self.total_steps = 0
+
+    @property
+    def initial_state_distrib(self) -> Floats:
+        return self.task.mdp.starts(anywhere=self.task.settings.random_starts)
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Outcome]]]:
@@ -45,11 +49,16 @@ class MazeEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
+        """A world's map changes here, once its step has come. A seed goes back to the first map."""
         super().reset(seed=seed)
+        self.total_steps = self.total_steps if seed is None else 0
+        if (stage := self.task.world.stage_at(self.total_steps)) != self.task.stage:
+            self.task = self.task.at_stage(stage)
+            vars(self).pop("P", None)
         starts = np.flatnonzero(self.initial_state_distrib)
         self.state = int(self.np_random.choice(starts, p=self.initial_state_distrib[starts]))
         self.steps = 0
-        return self.state, {}
+        return self.state, self._info()
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         mdp = self.task.mdp
@@ -58,14 +67,23 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         if not self.action_space.contains(action):
             raise QmazeError(f"Action {action!r} is not one of 0 to {mdp.actions - 1}.")
         if not mdp.live[self.state]:
-            return self.state, 0.0, True, False, {}
+            return self.state, 0.0, True, False, self._info()
+        if not mdp.allowed[self.state, action]:
+            raise QmazeError(f"Action {action} is not allowed here. See info['action_mask'].")
         limits = mdp.prob[self.state, action].cumsum()
         outcome = limits.searchsorted(self.np_random.random() * limits[-1], side="right")
         move = self.state, action, outcome
         self.state, terminated = int(mdp.next_state[move]), bool(mdp.terminated[move])
-        self.steps += 1
+        self.steps, self.total_steps = self.steps + 1, self.total_steps + 1
+        reward = float(mdp.reward[move])
+        if mdp.noise is not None and mdp.noise[move]:
+            reward = float(self.np_random.normal(reward, mdp.noise[move]))
         truncated = not terminated and self.steps >= self.task.settings.max_steps
-        return self.state, float(mdp.reward[move]), terminated, truncated, {}
+        return self.state, reward, terminated, truncated, self._info()
+
+    def _info(self) -> dict[str, Any]:
+        allowed = self.task.mdp.allowed
+        return {"action_mask": allowed[self.state].astype(np.int8)} if self._masked else {}
 
     def render(self) -> Any:
         """The maze as text, with the agent as @."""

@@ -10,13 +10,16 @@ from typing import Any
 
 from engine import learners
 from engine.errors import QmazeError
-from engine.settings import MAZE, SETTINGS, Options
+from engine.options import SETTINGS
+from engine.settings import MAZE, Options, Settings
 from engine.support.extras import how_to_install
 from engine.support.files import replacing
 from engine.support.wording import did_you_mean, printable
 from engine.training.task import Task
+from engine.worlds import built_in
+from engine.worlds.built_in import BUILT_IN_WORLDS
 from engine.worlds.formats.legends import Legend, parse_legend
-from engine.worlds.formats.maze_file import numbered, read_maze
+from engine.worlds.formats.maze_file import Reading, numbered, read_maze
 from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.world_file import is_world_file, read_world, world_text
 from engine.worlds.from_gym.arguments import parse_gym_args
@@ -24,16 +27,6 @@ from engine.worlds.world import World
 
 __all__ = ["BUILT_IN_WORLDS", "load_world", "parse_gym_args", "save_world"]
 
-BUILT_IN_WORLDS: tuple[str, ...] = (
-    "corners",
-    "traps",
-    "cliff",
-    "windy",
-    "dyna",
-    "russell-norvig",
-    "frozen-lake",
-    "frozen-lake-8x8",
-)
 _GYM = "gym:"
 
 
@@ -41,8 +34,12 @@ def load_world(
     source: str | PathLike[str],
     legend: str | None = None,
     gym_args: Mapping[str, Any] | None = None,
+    moves: str | None = None,
 ) -> World:
-    """A built-in world by name, Gymnasium's as gym:ID, or a file. A path is always a file."""
+    """A built-in world by name, Gymnasium's as gym:ID, or a file. A path is always a file.
+
+    A file's goal must be within reach of the `moves`, if they are not the file's own.
+    """
     name = source if isinstance(source, str) else _as_file(os.fspath(source))
     from_gym = name.lower().startswith(_GYM)
     if gym_args and not from_gym:
@@ -52,9 +49,9 @@ def load_world(
     if from_gym:
         return _from_gym(name[len(_GYM) :], gym_args or {})
     if name.lower() in BUILT_IN_WORLDS:
-        text = (files("engine") / "worlds" / "built_in" / f"{name.lower()}.toml").read_text("utf-8")
+        text = (files(built_in) / f"{name.lower()}.toml").read_text("utf-8")
         return replace(read_world(text), name=name.lower())
-    return _from_file(name, legend)
+    return _from_file(name, legend, moves and str(SETTINGS["moves"].parse(moves)))
 
 
 def save_world(task: Task, path: str | PathLike[str]) -> None:
@@ -89,23 +86,25 @@ def _from_gym(env_id: str, arguments: Mapping[str, Any]) -> World:
     return gym_world(env_id, arguments)
 
 
-def _from_file(name: str, legend: str | None) -> World:
+def _from_file(name: str, legend: str | None, moves: str | None) -> World:
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for ~nobody)
     symbols = None if legend is None else parse_legend(legend)
     try:
         if not name or not os.path.lexists(path):
             raise Fault(_not_found(name))
-        world = _parsed(read_text(path), path, symbols)
+        world = _parsed(read_text(path), path, symbols, moves)
     except Fault as fault:
         raise fault.within(name or "--world") from None
     flags = () if legend is None else ("--legend", legend)
     return replace(world, name=name, title=world.title or printable(path.name), flags=flags)
 
 
-def _parsed(text: str, path: Path, legend: Legend | None = None) -> World:
+def _parsed(text: str, path: Path, legend: Legend | None, moves: str | None) -> World:
     if _is_toml(path) or is_world_file(text):
-        return read_world(text, legend)
-    maze, note = read_maze(numbered(text), legend)
+        return read_world(text, legend, moves)
+    maze, note = read_maze(
+        numbered(text), Reading(legend, rules=Settings(moves=moves or Settings.moves))
+    )
     return World(maze, note=note)
 
 
@@ -118,18 +117,25 @@ def _not_found(name: str) -> str:
 
 
 def _text_of(task: Task, path: Path) -> str:
-    maze = task.maze
+    maze, changes = task.world.maze, task.world.changes
     if maze is None:
         raise Fault("this world is no grid, so it has no maze to write.")
     if not _is_toml(path):
-        if any(maze.push):
-            raise Fault("plain symbols cannot hold the wind's push. End the name with .toml.")
+        for what, held in (
+            ("the wind's push", any(maze.push)),
+            ("tiles", maze.tiles),
+            ("changes", changes),
+        ):
+            if held:
+                raise Fault(f"plain symbols cannot hold {what}. End the name with .toml.")
         text = f"{maze}\n"
     elif task.world.table is None:
-        text = world_text(maze, chosen_settings(task))
+        text = world_text(maze, chosen_settings(task), changes)
     else:
         raise Fault("a world file cannot hold Gymnasium's rules. Use .txt for the maze alone.")
-    _parsed(text, path)  # whatever would be refused on reading is refused now
+    _parsed(
+        text, path, None, task.settings.moves
+    )  # whatever would be refused on reading is refused now
     return text
 
 
@@ -139,4 +145,8 @@ def chosen_settings(task: Task) -> Options:
     if task.settings.algo not in learners.BUILT_IN:
         names.discard("algo")
     values = task.settings.options().items()
-    return {name: each for name, each in values if name in names and SETTINGS[name].group != MAZE}
+    return {
+        name: each
+        for name, each in values
+        if name in names and name in SETTINGS and SETTINGS[name].group != MAZE
+    }

@@ -1,13 +1,16 @@
-"""Every setting, declared once. Flags, the form, world files and the docs all come from here."""
+"""Each setting, declared once. Flags, the form, world files and the docs all come from here.
+
+A learner declares any parameters of its own, and `engine.options` joins the two.
+"""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import SettingError
-from engine.support.wording import did_you_mean, flag, setting_text
+from engine.support.wording import did_you_mean, flag, quoted
 
 Value = bool | int | float | str
 Options = Mapping[str, Any]  # some settings, by flag name with underscores
@@ -15,6 +18,7 @@ Options = Mapping[str, Any]  # some settings, by flag name with underscores
 # What a setting shapes: a generated maze, what moves in it do and pay, or the learner.
 MAZE, RULES, LEARNING = "maze", "rules", "learning"
 
+AUTO = "auto"
 MAX_SIDE = 501
 _BIG = 10**9
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -33,6 +37,7 @@ class Setting:
     above: bool = False  # `low` itself is not allowed
     odd: bool = False
     auto: bool = False  # when not given, it is fitted to the world
+    choices: tuple[str, ...] = ()
 
     @property
     def flag(self) -> str:
@@ -44,11 +49,14 @@ class Setting:
         if isinstance(self.default, bool):
             return "yes or no"
         if isinstance(self.default, str):
-            return "a name"
+            return ", ".join(self.choices) or "a name"
         whole = isinstance(self.default, int)
         kind = "an odd number" if self.odd else "a whole number" if whole else "a number"
         span = "above {:,} and at most {:,}" if self.above else "from {:,} to {:,}"
         return f"{kind} {span.format(self.low, self.high)}"
+
+    def is_auto(self, given: object) -> bool:
+        return self.auto and isinstance(given, str) and given.strip().lower() in (AUTO, "none")
 
     def parse(self, given: object) -> Value:
         """Check a value, which may be text as a person typed it."""
@@ -57,6 +65,11 @@ class Setting:
             if text.lower() not in _TRUTH:
                 raise self._refusal(f"{text!r} is neither")
             return _TRUTH[text.lower()]
+        if self.choices:
+            if (name := text.lower().replace("_", "-")) not in self.choices:
+                problem = f"{quoted(text)} is unknown. {did_you_mean(name, self.choices)}"
+                raise SettingError(self.name, problem)
+            return name
         if isinstance(self.default, str):
             return text
         number = self._number(given if isinstance(given, Real) else text)
@@ -88,13 +101,17 @@ class Setting:
 
 
 def setting(default: Value, group: str, help: str, **limits: Any) -> Any:
-    return field(default=default, metadata={"group": group, "help": help, **limits})
+    """An `optional` one is None unless it is given, so its `default` is only an example."""
+    optional = limits.pop("optional", False)
+    declared = {"default": default, "group": group, "help": help, **limits}
+    return field(default=None if optional else default, metadata=declared)
 
 
 _SIDE = {"low": 3, "high": MAX_SIDE, "odd": True}
 _SEED = {"low": 0, "high": 10**15}
 _SHARE = {"low": 0, "high": 1}
 _RATE = {**_SHARE, "above": True}
+_SCALE = {"low": 0, "above": True, "auto": True}
 
 
 @dataclass(frozen=True)
@@ -110,65 +127,106 @@ class Settings:
 
     wind: float = setting(0.0, RULES, "Chance that a move is replaced at random.", **_SHARE)
     slip: float = setting(0.0, RULES, "Chance that a move goes to one side.", **_SHARE)
+    gusts: bool = setting(False, RULES, "A column's push is one less, the same or one more.")
+    moves: str = setting("four", RULES, "The agent's moves.", choices=("four", "king", "king-stay"))
     goal_reward: float = setting(100.0, RULES, "Pay for moving into a goal.")
     step_reward: float = setting(-1.0, RULES, "Pay for an ordinary move.")
     bump_reward: float = setting(-10.0, RULES, "Pay for walking into a wall or the edge.")
     trap_reward: float = setting(-50.0, RULES, "Pay for a trap or a cliff.", auto=True)
 
     algo: str = setting("q-learning", LEARNING, "The learner: a name, or FILE.py:Class.")
-    episodes: int = setting(500, LEARNING, "How many episodes to train.", low=1, auto=True)
+    episodes: int | None = setting(500, LEARNING, "How many episodes to train.", low=1, auto=True)
+    total_steps: int | None = setting(
+        10_000,
+        LEARNING,
+        "End training at this many steps in all.",
+        low=1,
+        high=10**15,
+        auto=True,
+        optional=True,
+    )
     max_steps: int = setting(324, LEARNING, "Steps until an episode is cut off.", low=1, auto=True)
     alpha: float = setting(0.1, LEARNING, "α: how far each update moves Q.", **_RATE)
     alpha_final: float = setting(
         0.1, LEARNING, "α falls to this over the second half of training.", auto=True, **_RATE
     )
     gamma: float = setting(0.9, LEARNING, "γ: how much the future counts.", auto=True, **_SHARE)
+    explore: str = setting(
+        "epsilon-greedy", LEARNING, "How it explores.", choices=("epsilon-greedy", "softmax", "ucb")
+    )
     epsilon: float = setting(1.0, LEARNING, "ε: the chance of exploring, at first.", **_SHARE)
     epsilon_decay: float = setting(
         0.99, LEARNING, "Multiplies ε after each episode.", auto=True, **_SHARE
     )
     epsilon_min: float = setting(0.05, LEARNING, "The floor under ε.", auto=True, **_SHARE)
+    temperature: float = setting(
+        10.0, LEARNING, "τ: how evenly softmax chooses, at first.", **_SCALE
+    )
+    temperature_decay: float = setting(
+        0.99, LEARNING, "Multiplies τ after each episode.", auto=True, **_SHARE
+    )
+    temperature_min: float = setting(0.1, LEARNING, "The floor under τ.", **_SCALE)
+    ucb_c: float = setting(
+        5.0, LEARNING, "c: how much UCB favours a seldom tried move.", low=0, auto=True
+    )
     q_init: float = setting(0.0, LEARNING, "What Q starts at.", auto=True)
     random_starts: bool = setting(False, LEARNING, "Start each episode anywhere.")
-    planning: int = setting(5, LEARNING, "Dyna-Q's replays for each step.", low=0, high=1000)
-    lambda_: float = setting(0.9, LEARNING, "λ: how far back traces reach.", **_SHARE)
+
+    parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)  # learners', by name
 
     @classmethod
     def of(cls, options: Options) -> "Settings":
         """From values that are already checked, by flag name."""
-        return cls(**{_FIELDS[name]: value for name, value in options.items()})
+        core = {name: value for name, value in options.items() if name in CORE}
+        return cls(**core, parameters={k: v for k, v in options.items() if k not in CORE})
 
     def options(self) -> dict[str, Any]:
         """Every value, by flag name."""
-        return {name: getattr(self, attribute) for name, attribute in _FIELDS.items()}
+        return {**{name: getattr(self, name) for name in CORE}, **self.parameters}
+
+    if not TYPE_CHECKING:  # or mypy would let any misspelt name pass
+
+        def __getattr__(self, name: str) -> Any:
+            """A parameter reads like any other setting: `settings.planning`."""
+            try:
+                return vars(self)["parameters"][plain_name(name)]
+            except KeyError:
+                raise AttributeError(f"There is no setting {name!r}") from None
 
 
-# `lambda` is a keyword, so its field has an underscore that its flag has not.
-_FIELDS = {each.name.rstrip("_"): each.name for each in fields(Settings)}
-SETTINGS = {
-    name: Setting(name, getattr(Settings, each.name), **each.metadata)
-    for name, each in zip(_FIELDS, fields(Settings), strict=True)
+CORE = {
+    each.name: Setting(each.name, **each.metadata) for each in fields(Settings) if each.metadata
 }
 
 
-def find(name: str) -> Setting:
-    """The setting of this name, however its case and dashes are typed."""
-    key = name.lower().replace("-", "_").strip("_")
-    if key not in SETTINGS:
-        raise SettingError(key, f"no such setting. {did_you_mean(key, SETTINGS)}")
-    return SETTINGS[key]
+def check_together(options: Options) -> None:
+    """Refuse settings that are each fine alone, but not with each other."""
+    if options.get("wind") and options.get("slip"):
+        raise SettingError("wind", "cannot be used together with --slip. Keep one.")
+    for level in "epsilon", "temperature":
+        floor, first = options.get(f"{level}_min", 0), options.get(level, math.inf)
+        if floor > first:
+            raise SettingError(
+                f"{level}_min", f"{floor:g} is above --{level}. Use at most {first:g}."
+            )
 
 
-def check(options: Options) -> dict[str, Value]:
-    """Parse each option. One that is None counts as not given."""
-    given = ((find(name), value) for name, value in options.items())
-    return {each.name: each.parse(value) for each, value in given if value is not None}
+def plain_name(name: str) -> str:
+    """However its case and dashes are typed. As `lambda` is a keyword, `lambda_` means it too."""
+    return name.lower().replace("-", "_").strip("_")
 
 
-def flags(options: Options, text: Callable[[object], str] = setting_text) -> list[str]:
-    """As they are typed: a switch takes no value, and is left out when it is off."""
-    words = []
-    for name, value in options.items():
-        if value is not False:
-            words += [flag(name)] if value is True else [flag(name), text(value)]
-    return words
+def find(name: str, known: Mapping[str, Setting] = CORE) -> Setting:
+    if (key := plain_name(name)) not in known:
+        raise SettingError(key, f"no such setting. {did_you_mean(key, known)}")
+    return known[key]
+
+
+def check(options: Options, known: Mapping[str, Setting] = CORE) -> dict[str, Any]:
+    """Parse each option. One that is None, or "auto", counts as not given."""
+    given = ((find(name, known), value) for name, value in options.items())
+    return {
+        each.name: each.parse(value)
+        for each, value in given
+        if value is not None and not each.is_auto(value)
+    }

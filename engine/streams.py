@@ -1,5 +1,6 @@
 """Random numbers. Each purpose has its own stream, so that one never disturbs another."""
 
+import math
 from typing import Final
 
 import numpy as np
@@ -11,6 +12,7 @@ WIND: Final = 2
 STARTS: Final = 3
 PLANNING: Final = 4
 GLOBAL: Final = 5  # `random` and `np.random`, in a user's learner
+NOISE: Final = 6  # on rewards
 
 # A roll is a whole number below SIDES, the largest size that Python does quick sums with.
 SIDES: Final = 1 << 30
@@ -39,3 +41,8 @@ class Stream:
         roll = self.block(self.position // BLOCK)[self.position % BLOCK]
         self.position += 1
         return roll % count
+
+    def normal(self) -> float:
+        """A draw from the standard normal distribution, by Box and Muller's method."""
+        radius = math.sqrt(-2 * math.log((float(self.below(SIDES)) + 0.5) / SIDES))
+        return radius * math.cos(2 * math.pi * float(self.below(SIDES)) / SIDES)

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from engine.experiments.measures import MEASURES
 from engine.learners import BUILT_IN
-from engine.settings import SETTINGS
+from engine.options import SETTINGS
 from engine.support.wording import setting_text
 from tui.keys import keys_of
 from tui.screens.base import Mode
@@ -59,9 +60,15 @@ def learners() -> str:
     return table("`--algo` | Idea | Source", rows)
 
 
+def measures() -> str:
+    rows = (f"`{x.name}` | {x.heading} | {x.help}" for x in MEASURES.values() if x.kind != "word")
+    return table("Name | Column | Meaning", (row.replace("*", r"\*") for row in rows))
+
+
 TABLES = {
     "settings": settings,
     "learners": learners,
+    "measures": measures,
     **{
         mode.__name__: partial(keys, mode)
         for mode in (Home, Race, BellmanMode, Drive, Challenge, Edit)

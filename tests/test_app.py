@@ -111,20 +111,21 @@ async def test_live_settings():
     async with playing() as app:
         await app.train()
         q = app.run.q
-        await app.press("o", "down", "down", "down", "down", "7", "enter")
+        await app.press("o")
+        await app.fill(gamma=7)
         await app.sees("7 is past the limit")
         await app.type("0.99")
         await app.sees("γ 0.99", "best 72", "┊")
         assert np.array_equal(app.run.q, q)
-        await app.press("o", "right", *["down"] * 6)
-        await app.type("11")
+        await app.press("o")
+        await app.fill(rows=11)
         await app.sees("11×9", "step 0", "γ 0.99")
 
 
 async def test_a_world_change_reaches_every_run_and_a_learning_one_only_its_own():
     async with playing() as app:
-        await app.press("a", "o", "down", "down", *"0.5", "right", "up", "up")
-        await app.type("0.2")
+        await app.press("a", "o")
+        await app.fill(alpha=0.5, wind=0.2)
         await app.press("a")
         assert (app.run.settings.wind, app.run.settings.alpha) == (0.2, 0.1)
 
@@ -153,7 +154,9 @@ async def test_the_palette_finds_an_action_by_name():
 
 async def test_the_copied_command_repeats_the_run(qmaze):
     async with playing(rows=11, algo="sarsa", episodes=40) as app:
-        await app.press("o", "right", *"0.1", "enter", "0")
+        await app.press("o")
+        await app.fill(wind=0.1)
+        await app.press("0")
         await app.train()
         await app.press("y")
         await app.sees("Copied")

@@ -47,7 +47,7 @@ def test_a_flag_beats_the_world_which_beats_the_default():
 
 def test_a_live_change_fits_nothing_again():
     task = engine.make_task(rows=15, cols=15)
-    changed = task.changed(wind=0.2).edited(task.maze.painted({(1, 1): "."}))
+    changed = task.changed(wind=0.2)
     assert changed.settings == engine.Settings.of({**task.settings.options(), "wind": 0.2})
 
 

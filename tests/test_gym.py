@@ -135,7 +135,7 @@ def test_any_environment_with_a_table(monkeypatch):
         ("Taxi-v4", {"fickle_passenger": True}, "outside the transition table"),
         ("FrozenLake-v1", {"slippery": True}, "Check --gym-arg slippery"),
         ("FrozenLake-v1", {"is_slippery": "flase"}, "Use true or false"),
-        ("FrozenLake-v1", {"success_rate": 2}, "probabilities"),
+        ("FrozenLake-v1", {"success_rate": 2}, "is no chance"),
         ("FrozenLake-v1", {"desc": ["FF", "FG"]}, "one start"),
     ],
 )

@@ -3,27 +3,37 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# A module may not import from a layer that comes before its own.
-LAYERS = [
-    ("tui.cli", "tui.__main__"),
-    ("tui.app",),
-    ("tui.stage",),
-    ("tui.screens",),
-    ("tui.widgets", "tui.cards"),
-    ("engine.experiments", "engine.saving.storage"),
-    ("engine.training.run",),
-    ("engine.learners",),
-    ("engine.mdp",),
+FILES = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("tui/**/*.py")]
+# The engine's packages and loose files. Each may import only from those after it.
+ENGINE = [
+    "gym",
+    "experiments",
+    "api",
+    "loading",
+    "saving",
+    "analysis",
+    "training",
+    "worlds",
+    "options",
+    "learners",
+    "exact",
+    "mdp",
+    "settings",
+    "streams",
+    "support",
+    "errors",
 ]
+TUI = ["__main__", "cli", "app", "stage", "screens", "widgets", "cards"]
 
 
 def imports():
-    for file in [*ROOT.glob("engine/**/*.py"), *ROOT.glob("tui/**/*.py")]:
+    for file in FILES:
         module, tree = (
             ".".join(file.relative_to(ROOT).with_suffix("").parts),
             ast.parse(file.read_text()),
@@ -35,20 +45,43 @@ def imports():
                 yield from ((module, each.name) for each in node.names)
 
 
-def layer(name):
-    return next(
-        (k for k, each in enumerate(LAYERS) if f"{name}.".startswith(tuple(f"{x}." for x in each))),
-        None,
-    )
+def graph():
+    """Each module, and the modules of ours that it imports, even late or for types alone."""
+    edges = {module.removesuffix(".__init__"): set() for module, _ in imports()}
+    modules = {
+        ".".join(x.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for x in FILES
+    }
+    for module, name in imports():
+        target = name if name in modules else name.rpartition(".")[0]
+        if target in modules:
+            edges[module.removesuffix(".__init__")].add(target)
+    return {module: edges.get(module, set()) for module in modules}
 
 
-def test_imports_run_one_way():
-    for module, imported in imports():
-        assert not (
-            module.startswith("engine") and imported.startswith(("tui", "textual", "rich"))
-        ), module
-        if layer(module) is not None and layer(imported) is not None:
-            assert layer(module) <= layer(imported), f"{module} imports {imported}"
+def test_the_engine_is_in_layers():
+    for module, imported in graph().items():
+        if module.startswith("engine."):
+            own = ENGINE.index(module.split(".")[1])
+            for each in imported:
+                assert each.startswith("engine."), f"{module} imports {each}"
+                assert ENGINE.index(each.split(".")[1]) >= own, f"{module} imports {each}"
+
+
+def test_the_engine_has_no_cycle_and_no_screen():
+    TopologicalSorter({k: v for k, v in graph().items() if k.startswith("engine")}).prepare()
+    for module, name in imports():
+        assert not (module.startswith("engine") and name.startswith(("textual", "rich"))), module
+
+
+def test_the_app_is_in_layers():
+    def layer(name):
+        return next(
+            (k for k, each in enumerate(TUI) if f"{name}.".startswith(f"tui.{each}.")), len(TUI)
+        )
+
+    for module, imported in graph().items():
+        late = {"tui.screens.base"} if module == "tui.game" else set()  # for its type alone
+        assert all(layer(module) <= layer(each) for each in imported - late), module
 
 
 def test_only_the_link_touches_textuals_insides():

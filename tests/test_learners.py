@@ -11,7 +11,7 @@ from engine.learners import BUILT_IN
 
 
 def learner(algo, q=((0, 0), (2, 6), (4, 8)), **settings):
-    rules = Settings(**{"alpha": 0.5, "gamma": 0.5, "lambda_": 0.5, "epsilon": 0.5, **settings})
+    rules = Settings.of({"alpha": 0.5, "gamma": 0.5, "lambda": 0.5, "epsilon": 0.5, **settings})
     return BUILT_IN[algo].rule(Table(q), rules)
 
 

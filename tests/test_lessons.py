@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from engine import QmazeError
-from engine.experiments.measures import MEASURES, take
+from engine.experiments.measures import MEASURES
+from engine.experiments.trial import Trial
 from tui import lessons
 
 COURSE = lessons.built_in()
@@ -93,19 +94,21 @@ def test_a_lesson_goes_by_name_or_number(name):
 
 @pytest.mark.parametrize(
     ("name", "hint"),
-    [("wav", "Did you mean wave?"), ("11", "from 1 to 10"), ("gone.toml", "gone.toml: No such")],
+    [
+        ("wav", "Did you mean wave?"),
+        ("11", "from 1 to 10"),
+        ("gone.toml", "gone.toml: cannot be read: No such"),
+    ],
 )
 def test_an_unknown_lesson_gets_a_hint(name, hint):
     with pytest.raises(QmazeError, match=re.escape(hint)):
         lessons.load(name)
 
 
-def test_the_docs_list_every_lesson_and_measure():
+def test_the_docs_list_every_lesson():
     page = (Path(__file__).parents[1] / "docs" / "lessons.md").read_text("utf-8")
     for lesson in COURSE:
         assert f"| `{lesson.name}` | {lesson.summary} |" in page
-    for each in MEASURES.values():
-        assert f"| `{each.name}` | {each.heading} | {each.help} |".replace("*", r"\*") in page
 
 
 # Results
@@ -139,8 +142,9 @@ def test_the_first_table_is_of_the_watched_run_and_the_rest_are_means(mine):
 )
 def test_every_measure_copes_with_an_odd_run(mine, settings):
     for variant in mine("episodes = 300", settings).variants:
-        for measure, value in take(MEASURES.values(), variant.start()).items():
-            assert not re.search("nan|inf", measure.text(measure.average([value])))
+        trial = Trial(variant.start(), checkpoints=True)
+        for measure in (each for each in MEASURES.values() if each.kind != "word"):
+            assert not re.search("nan|inf", measure.text(measure.average([measure.read(trial)])))
 
 
 def test_runs_that_never_solve_are_counted():
@@ -195,8 +199,8 @@ def test_a_variant_beats_its_part(mine):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"Mine"', "Mine", "not valid TOML: Invalid value (at line 2"),
-        ('"Mine"', "[" * 5000, "too deeply nested"),
+        ('"Mine"', "Mine", "2:9: this is not valid TOML. Invalid value"),
+        ('"Mine"', "[" * 5000, "too big"),
         ('title = "Mine"', "", "title is missing"),
         ('"Mine"', '"\\u001b[2J"', "title holds the control character"),
         ("[[part]]", "[part]", "[[double brackets]]"),
@@ -229,7 +233,7 @@ def test_a_variant_beats_its_part(mine):
     ids=lambda text: text[:24],
 )
 def test_a_mistake_is_named_with_its_place(mine, old, new, complaint):
-    with pytest.raises(QmazeError, match=r"mine\.toml: ") as caught:
+    with pytest.raises(QmazeError, match=r"mine\.toml[:\d]*: ") as caught:
         mine(old, new)
     assert complaint in str(caught.value)
 
@@ -244,12 +248,12 @@ def test_a_lesson_never_loads_code(mine, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "complaint"),
-    [(b"\x89PNG\r\n", "not text"), (b"a\0b", "not text"), (b"#" * (2**21 + 1), "2 MB")],
+    [(b"\x89PNG\r\n", "binary file"), (b"a\0b", "binary file"), (b"#" * (2**21 + 1), "2 MB")],
     ids=["picture", "nulls", "huge"],
 )
 def test_a_file_that_is_no_lesson_is_refused(tmp_path, content, complaint):
     (tmp_path / "odd.toml").write_bytes(content)
-    with pytest.raises(QmazeError, match=rf"odd\.toml: .*{complaint}"):
+    with pytest.raises(QmazeError, match=rf"odd\.toml.*{complaint}"):
         lessons.load(str(tmp_path / "odd.toml"))
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import engine
 from engine import Maze, QmazeError
 from engine.loading import BUILT_IN_WORLDS, load_world, save_world
+from tests.test_run import RULES
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 OPEN = ("S####", "..#..", "#...G")
@@ -252,7 +253,7 @@ def test_a_saved_world_keeps_its_settings(tmp_path, name):
 
 
 def test_only_chosen_settings_are_saved_and_never_code(tmp_path):
-    save_world(engine.make_task(rows=5, gamma=0.5, algo="x.py:Mine"), tmp_path / "saved.toml")
+    save_world(engine.make_task(rows=5, gamma=0.5, algo=f"{RULES}:MyRule"), tmp_path / "saved.toml")
     assert load_world(tmp_path / "saved.toml").settings == {"gamma": 0.5}
 
 

@@ -27,7 +27,7 @@ async def test_the_race_is_the_two_ordinary_runs():
 
 async def test_one_learner_races_itself_under_other_settings():
     async with playing() as app:
-        await app.press("e", "c", "A", *"tuned", "enter", "down", "down")
+        await app.press("e", "c", "A", *"tuned", "enter", "down", "down", "down")
         await app.type("0.5")
         await app.sees("Q-learning alpha 0.1", "Q-learning alpha 0.5")
         assert [each.run.steps for each in app.session.watches[:2]] == [0, 0]

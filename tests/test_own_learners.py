@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 import engine
-from engine.learners import Sarsa, monte_carlo
+from engine import Sarsa
+from engine.learners import monte_carlo
 from tests.test_run import assert_same
 
 RULE = """
@@ -35,7 +36,7 @@ NUMPY_EVERYWHERE = """
 import pickle
 import numpy as np
 import engine
-from engine.learners import Sarsa
+from engine import Sarsa
 
 class Rule(Sarsa):
     def learn(self, state, action, reward, next_state, next_action, terminated):
@@ -155,7 +156,7 @@ def test_a_learner_gets_the_defaults_of_its_kind():
         pass
 
     def fitted(algo):
-        task = engine.start(algo=algo, rows=15, cols=15).task.remade(seed=3)
+        task = engine.make_task(algo=algo, rows=15, cols=15, seed=3)
         return {**task.settings.options(), "algo": None}
 
     assert fitted(Declared) == fitted(Heir) == fitted("sarsa") != fitted("q-learning")

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -45,9 +46,8 @@ def test_looking_changes_nothing():
 
 
 def first_actions(epsilon, q):
-    task = engine.make_task(epsilon=epsilon)
     runs = (
-        engine.Run(task.remade(seed=seed, maze_seed=0), BUILT_IN["q-learning"], np.tile(q, (81, 1)))
+        engine.Run(engine.make_task(epsilon=epsilon, seed=seed, maze_seed=0), np.tile(q, (81, 1)))
         for seed in range(600)
     )
     counts = Counter(run.step().action for run in runs)
@@ -81,7 +81,7 @@ def test_sarsa_takes_the_action_that_it_used():
 
 def test_when_you_drive_sarsa_the_update_waits_for_your_next_move():
     task = engine.make_task(Maze(("S..G",)), algo="sarsa")
-    run = engine.Run(task, BUILT_IN["sarsa"], np.tile([0.0, 0, 10, 20], (4, 1)))
+    run = engine.Run(task, np.tile([0.0, 0, 10, 20], (4, 1)))
     first = run.step(RIGHT)
     assert first.updates == []
     second = run.step(LEFT)
@@ -95,7 +95,7 @@ def test_the_schedules():
     assert history[:3].tolist() == [1, 0.99, 0.99**2]
     assert history[298] > history[299] == 0.05
     schedule = engine.start(wind=0.1).schedule
-    assert [schedule.alpha(k) for k in (0, 500, 750, 1000)] == pytest.approx(
+    assert [schedule.alpha(k, 0) for k in (0, 500, 750, 1000)] == pytest.approx(
         [0.1, 0.1, 0.01, 0.001]
     )
 
@@ -142,7 +142,8 @@ def test_an_edit_ends_the_episode_and_keeps_q():
     run = engine.start()
     run.advance(5001)
     q, episodes, visits = run.q, run.episodes, run.visits
-    run.change(run.task.edited(run.task.maze.painted({(0, 7): "."})), "edit")
+    edited = run.task.world.with_maze(run.task.maze.painted({(0, 7): "."}))
+    run.change(replace(run.task, world=edited), "edit")
     assert (run.episodes, run.state) == (episodes + 1, 0)
     assert np.array_equal(run.q, q) and np.array_equal(run.visits, visits)
     run.train()

@@ -120,7 +120,7 @@ def test_what_was_undone_survives_the_next_change():
 
 def test_auto_means_auto_again():
     session = trained(0)
-    for options in {"gamma": 0.5}, {"gamma": None}, {"rows": 31}:
+    for options in {"gamma": 0.5}, {"gamma": "auto"}, {"rows": 31}:
         session.configure(options)
     assert session.run.settings.gamma == engine.make_task(rows=31).settings.gamma
 

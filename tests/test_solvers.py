@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import engine
 from engine import Maze
 from engine.analysis import demonstrations
-from engine.analysis.assessment import Truth
+from engine.analysis.truth import Truth
 from engine.exact.arrival import success_chance
 from engine.exact.dynamic_programming import action_values
 

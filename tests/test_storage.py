@@ -4,6 +4,7 @@ import os
 import random
 import zipfile
 from collections import Counter, defaultdict, deque
+from dataclasses import replace
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -24,7 +25,7 @@ DATA = Path(__file__).parent / "data"
 def test_a_resumed_run_equals_an_unbroken_one(algo):
     run = engine.start(algo=algo, wind=0.1, traps=2, random_starts=True, episodes=60)
     run.advance(777)
-    assert run.length > 0
+    assert run.episode.length > 0
     engine.save(run, "run")
     resumed = engine.load("run")
     for each in run, resumed:
@@ -34,9 +35,8 @@ def test_a_resumed_run_equals_an_unbroken_one(algo):
 
 def test_edits_live_settings_and_a_waiting_update_are_saved():
     run = engine.train("windy", algo="sarsa", episodes=30)
-    run.change(
-        run.task.changed(epsilon=0.7, slip=0.1).edited(run.task.maze.painted({(0, 0): "T"})), "edit"
-    )
+    edited = run.task.world.with_maze(run.task.maze.painted({(0, 0): "T"}))
+    run.change(replace(run.task.changed(epsilon=0.7, slip=0.1), world=edited), "edit")
     run.step(3)
     engine.save(run, "run")
     resumed = engine.load("run")
@@ -139,7 +139,7 @@ def rewritten(change):
         ),
         (lambda: Path("bad").write_text("S.G"), "not a saved qmaze run"),
         (lambda: zipfile.ZipFile("bad", "w").close(), "not a saved qmaze run"),
-        (lambda: rewritten(lambda index: index.update(version=2)), "newer qmaze"),
+        (lambda: rewritten(lambda index: index.update(version=3)), "newer qmaze"),
         (
             lambda: rewritten(lambda index: index["groups"][0][0]["facts"].update(state=99)),
             "not a saved",

@@ -12,6 +12,9 @@ import pytest
 
 import engine
 from engine.experiments import statistics
+from engine.experiments.claims import Claim
+from engine.experiments.experiment import Experiment, Variant
+from engine.experiments.measures import MEASURES
 from tests.support.terminal import QMAZE
 from tests.test_run import RULES
 
@@ -118,3 +121,29 @@ def test_any_executor_will_do():
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 1}
     with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster) as client:
         assert engine.sweep(**job, executor=client.get_executor()).runs == here
+
+
+def test_the_world_can_be_swept(qmaze):
+    Path("mine.txt").write_text("S..G")
+    status, out, _ = qmaze("sweep world=cliff,maze,mine.txt --seeds 2 --jobs 2 --episodes 9 --json")
+    runs = json.loads(out)["runs"]
+    assert status == 0
+    assert {run["world"]: run["shortest_path"] for run in runs if not run["seed"]} == {
+        "cliff": 13,
+        "maze": 16,
+        "mine.txt": 3,
+    }
+    assert "both swept and fixed" in qmaze("sweep world=cliff,windy --world dyna")[2]
+
+
+def test_an_experiment_checks_its_claims_on_any_executor():
+    variants = [Variant(str(gamma), None, {"gamma": gamma, "episodes": 3}) for gamma in (0.5, 0.9)]
+    claims = [
+        Claim(MEASURES["optimal-value"], ("0.5", "0.9"), trend, None, 0)
+        for trend in ("rising", "falling")
+    ]
+    experiment = Experiment(variants, range(3), [], claims)
+    with ThreadPoolExecutor(2) as pool:
+        experiment.finish(pool)
+    (refuted,) = experiment.refutations()
+    assert "not below" in refuted and experiment.done == 6

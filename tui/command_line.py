@@ -2,8 +2,9 @@
 
 import shlex
 
-from engine.settings import Settings, flags
-from engine.training.run import Run
+from engine.options import flags
+from engine.settings import Settings
+from engine.training.run import NEW_MAP, Run
 from engine.training.task import Task
 
 
@@ -13,7 +14,7 @@ def obstacle(run: Run) -> str:
         return "The maze was edited"
     if run.by_hand:
         return "You drove some of its moves"
-    if run.marks and run.steps:
+    if run.steps and any(what != NEW_MAP for _, what in run.marks):
         return "Settings were changed along the way"
     return ""
 
@@ -23,9 +24,9 @@ def command(task: Task) -> str:
     options = task.settings.options()
     given = {name: options[name] for name in task.given}
     while True:
-        fresh = task.remade(**given).settings.options()
+        fresh = Task.make(task.world, given, task.algorithm).settings.options()
         differing = [name for name in options if fresh[name] != options[name] and name not in given]
-        if not differing:
+        if not (differing := [name for name in differing if options[name] is not None]):
             break
         given |= {name: options[name] for name in differing}
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.analysis.assessment import Progress, Truth
+from engine.analysis.progress import Progress
+from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.saving.snapshot import Snapshot, restore
 from engine.support.arrays import Floats
@@ -16,7 +17,8 @@ from engine.support.files import replacing
 from engine.support.wording import count, number
 from engine.training.history import RECENT
 from engine.training.run import Run
-from engine.worlds.maze import CLIFF, GOAL, MOVES, START, TRAP, WALL
+from engine.worlds.moves import MOVES
+from engine.worlds.tiles import FLOOR, GOAL, START, WALL
 from tui import verdicts
 from tui.scenes import Scale, exact_scale
 
@@ -51,19 +53,20 @@ def write_run(run: Run, earlier: Sequence[Snapshot], truth: Truth, folder: Path)
     return paths
 
 
-def write_sweep(sweep: "Sweep", labels: Sequence[str], folder: Path) -> Path:
-    figure = _figure(12, 5, f"Mean and 95% band over {count(sweep.seeds, 'seed')}")
+def write_sweep(sweep: "Sweep", folder: Path) -> Path:
+    unit = next(each.axis.unit for each in sweep.results if each.curves)
+    figure = _figure(12, 5, f"Mean and 95% band over {count(len(sweep.seeds), 'seed')}")
     for axes, measure in zip(figure.subplots(1, 2), ("reward", "steps"), strict=True):
-        for index, (each, label) in enumerate(zip(sweep.combinations, labels, strict=True)):
-            if curve := each.curves.get(measure):
-                episodes = each.episodes_at(curve)
-                style = {"color": f"C{index}", "label": _literal(label)}
+        for index, each in enumerate(sweep.results):
+            if (curve := each.curves.get(measure)) and each.axis.unit == unit:
+                episodes = each.places(curve)
+                style = {"color": f"C{index}", "label": _literal(each.variant.label)}
                 axes.plot(
                     episodes, curve.mean, linestyle=("-", "--", ":")[index // 10 % 3], **style
                 )
                 band = curve.mean - curve.reach, curve.mean + curve.reach
                 axes.fill_between(episodes, *band, color=f"C{index}", alpha=0.18, linewidth=0)
-        _dress(axes, f"{measure.capitalize()} per episode")
+        _dress(axes, f"{measure.capitalize()} per episode", unit)
     axes.set_ylim(bottom=0)
     figure.legend(handles=axes.get_lines()[:24], loc="outside right center", frameon=False)
     return _save(figure, folder / SWEEP)
@@ -86,7 +89,9 @@ def _training(run: Run, truth: Truth) -> "Figure":
     success.plot(episodes, 100 * _rolling(history["success"], RECENT), color=_BLUE)
     success.set_ylim(-3, 103)
     epsilon.plot(episodes, history["epsilon"], color=_BLUE)
-    epsilon.set_ylim(-0.03, 1.03)
+    chooser = run.learner.chooser
+    most = 1 if chooser.is_chance else history["epsilon"].max(initial=chooser.level) or 1
+    epsilon.set_ylim(-0.03 * most, 1.03 * most)
     for episode, _ in run.marks:
         for axes in returns, success, steps, epsilon:
             axes.axvline(episode, color="grey", linestyle=":")
@@ -95,7 +100,7 @@ def _training(run: Run, truth: Truth) -> "Figure":
     _dress(returns, "Return (discounted)")
     _dress(success, f"Success rate, % of the last {RECENT}")
     _dress(steps, "Steps")
-    _dress(epsilon, "ε, the chance of exploring")
+    _dress(epsilon, f"{chooser.symbol}, {chooser.meaning}")
     return figure
 
 
@@ -115,7 +120,8 @@ def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
         list(ticks),
         labels=[number(value, 6 if values[1] - values[0] < 0.01 else 3) for value in values],
     )
-    figure.supxlabel("Coloured: arrows lead to a goal.  Grey: no route yet.  White: not visited.")
+    wave = "Coloured: arrows lead to a goal.  Grey: no route yet.  " if run.mdp.has_goal else ""
+    figure.supxlabel(f"{wave}White: not visited.")
     return figure
 
 
@@ -126,7 +132,10 @@ def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
     chosen: list[Progress] = []
     for share in np.linspace(0.1, 1, 5)[: len(past)]:
         unused = (each for each in past if each not in chosen)
-        chosen.append(min(unused, key=lambda each: abs(each.reach - share * now.reach)))
+        if now.reach and not run.task.stage:
+            chosen.append(min(unused, key=lambda each: abs(each.reach - share * now.reach)))
+        else:
+            chosen.append(min(unused, key=lambda each: abs(each.steps - share**3 * now.steps)))
     return [*sorted(chosen, key=lambda each: each.steps), now]
 
 
@@ -138,26 +147,33 @@ def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     maze = progress.task.maze
     assert maze is not None
     ground = np.where(progress.visited.reshape(maze.shape), 0.82, 1.0)[..., None] * np.ones(3)
-    ground[maze.where(WALL)], ground[maze.where(TRAP, CLIFF)] = (0.1, 0.1, 0.12), (0.8, 0.2, 0.2)
+    ground[maze.of_kind("wall")], ground[maze.of_kind("trap", "cliff")] = (
+        (0.1, 0.1, 0.12),
+        (0.8, 0.2, 0.2),
+    )
     axes.imshow(ground, interpolation="nearest")
     shares = np.where(progress.lit, scale.share(progress.values), np.nan).reshape(maze.shape)
     image = axes.imshow(shares, cmap=bright, vmin=0, vmax=1, interpolation="nearest")
+    lettered = maze.where(START, GOAL, *maze.tiles.keys() - {FLOOR, WALL})
     if max(maze.shape) <= 31:
-        states = np.flatnonzero(
-            progress.decided & progress.visited & (maze.grid.ravel() != ord(START))
-        )
-        down, right = np.array(MOVES)[progress.policy[states]].T
+        states = np.flatnonzero(progress.decided & progress.visited & ~lettered.ravel())
+        down, right = np.array([move[2:] for move in MOVES])[progress.policy[states]].T
         colours = np.where(shares.ravel()[states] < 0.35, "white", "#333333")
         style = {"pivot": "middle", "angles": "xy", "scale_units": "xy", "scale": 1.8}
         axes.quiver(states % maze.cols, states // maze.cols, right, down, color=colours, **style)
-    for row, col in np.argwhere(maze.where(START, GOAL))[:50]:
+    for row, col in np.argwhere(lettered)[:200]:
         axes.text(
-            col, row, maze[row, col], ha="center", va="center", weight="bold", color="#e0218a"
+            col,
+            row,
+            _literal(maze[row, col]),
+            ha="center",
+            va="center",
+            weight="bold",
+            color="#e0218a",
         )
     shortest = progress.task.mdp.shortest
-    axes.set_title(
-        f"episode {progress.episodes:,}: wave at {progress.reach} of {shortest}", size=10
-    )
+    wave = f": wave at {progress.reach} of {shortest}" if shortest else ""
+    axes.set_title(f"episode {progress.episodes:,}{wave}", size=10)
     axes.set_axis_on()
     axes.set(xticks=[], yticks=[])
     return image
@@ -186,8 +202,8 @@ def _figure(width: float, height: float, title: str) -> "Figure":
     return figure
 
 
-def _dress(axes: Any, title: str) -> None:
-    axes.set(title=title, xlabel="episode")
+def _dress(axes: Any, title: str, unit: str = "episode") -> None:
+    axes.set(title=title, xlabel=unit)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
 

@@ -1,17 +1,22 @@
 """Painting a maze, a scene and what moves over them into a grid of characters, with numpy."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.support.arrays import Flags, Ints
-from engine.worlds.maze import CLIFF, GOAL, START, TRAP, WALL, Maze
+from engine.worlds.maze import Maze
+from engine.worlds.moves import MOVES
+from engine.worlds.tiles import CLIFF, GOAL, STANDARD, START, TRAP, WALL, Tile
 from tui.layout import Axis, Fit
 from tui.look import DIM, HEAT, LIT, Ink, Look
 from tui.scenes import NO_ARROW, Scene
 
-_ARROWS, _ROUTE_ARROWS = (np.array([ord(c) for c in set_]) for set_ in ("↑↓←→ ", "▲▼◄► "))
+_ARROWS = np.array([ord(move.arrow) for move in MOVES])
+_ROUTE_ARROWS = np.array([ord(each) for each in "▲▼◄►◤◥◣◢●"])
+_AROUND = np.array([[4, 0, 5], [2, 8, 3], [6, 1, 7]])  # the moves, by where they lead
 _SPACE = ord(" ")
 _FEATURES = (GOAL, "G", Ink.GOAL), (TRAP, "×", Ink.HAZARD), (CLIFF, "C", Ink.HAZARD)
 
@@ -49,15 +54,15 @@ class Canvas:
         self.inside: Flags = (down.index >= 0)[:, None] & (across.index >= 0)
         self.state: Ints = (down.index[:, None] * picture.maze.cols + across.index) * self.inside
         outside = ord(WALL) * (down.near[:, None] & across.near)
-        self.symbol = np.where(self.inside, picture.maze.grid.ravel()[self.state], outside)
+        self.symbol = np.where(self.inside, picture.maze.plain_grid.ravel()[self.state], outside)
         self.x, self.y = np.broadcast_arrays(across.within, down.within[:, None])
         self.width, self.height = np.broadcast_arrays(across.size, down.size[:, None])
         self.middle_row: Flags = self.y == (self.height - 1) // 2
         self.centre: Flags = self.inside & self.middle_row & (self.x == (self.width - 1) // 2)
         beside = np.minimum(self.width - 1, (self.width + 1) // 2)
         self.beside: Flags = self.inside & self.middle_row & (self.x == beside)
-        on_start = (self.symbol == ord(START)) & self.middle_row
-        self.start_mark: Flags = on_start & (self.x == (self.width == 2))
+        self.mark: Flags = self.middle_row & (self.x == (self.width == 2))  # a letter's place
+        self.start_mark: Flags = self.mark & (self.symbol == ord(START))
         self.floor: Flags = (self.symbol == ord(".")) | (self.symbol == ord(START))
 
         self.paper: Ints = self.scene.shades[self.state] * self.floor
@@ -90,6 +95,8 @@ class Canvas:
         paper[self.symbol == ord(START)] = Ink.GOOD
         for symbol, _, colour in _FEATURES:
             paper[self.symbol == ord(symbol)] = colour
+        for _, tile, cells in self._tiles():
+            paper[cells & self.floor] = _ink_of(tile)
         paper[self._fogged()] = Ink.FOG
         paper[self._at(*picture.trail)] = Ink.TRAIL
         for flash in picture.flashes:
@@ -114,6 +121,9 @@ class Canvas:
             )
             if wide > 9:
                 side = np.where(self.middle_row, 2 + (self.x >= wide / 2), self.y >= tall / 2)
+            if (actions := scene.q_shades.shape[1]) > 4:
+                side = _AROUND[(3 * self.y + 1) // tall % 3, (3 * self.x + 1) // wide % 3]
+                side = np.where(side < actions, side, scene.q_shades.argmax(axis=1)[self.state])
             self.paper = scene.q_shades[self.state, side] * self.floor
         if self.look.mono:
             self.glyph = _textures()[self.paper]
@@ -146,7 +156,9 @@ class Canvas:
         for y, x in corners:
             state = self.state[y, x]
             if q is not None and wide > 9:
-                up, down, left, right = (short(value, wide // 2 - 2) for value in q[state].tolist())
+                up, down, left, right = (
+                    short(value, wide // 2 - 2) for value in q[state, :4].tolist()
+                )
                 middle = y + (tall - 1) // 2
                 self._text(y, x + (wide - len(up)) // 2, up)
                 self._text(y + tall - 1, x + (wide - len(down)) // 2, down)
@@ -164,6 +176,12 @@ class Canvas:
             self.paper[walls] = Ink.WALL
         for symbol, glyph, paper in _FEATURES:
             self._fill(self.symbol == ord(symbol), glyph, paper)
+        for symbol, tile, cells in self._tiles():
+            if tile.kind in ("floor", "wall"):
+                self._put(cells & self.mark, symbol, Ink.BLACK, self.BOLD)
+                self.paper[cells & self.mark] = _ink_of(tile)
+            else:
+                self._fill(cells, symbol, Ink.GOAL if tile.kind == "goal" else Ink.HAZARD)
         self._put(self.start_mark, "S", effect=self.BOLD)
         self.ink[self.start_mark & (self.paper < LIT.start)] = Ink.GOOD
         fog = self._fogged()
@@ -188,6 +206,16 @@ class Canvas:
         for edge, bracket in (self.x == 0, "["), (self.x == self.width - 1, "]"):
             self._put(
                 cursor & edge & self.middle_row & (self.width >= 3), bracket, effect=self.REVERSE
+            )
+
+    def _tiles(self) -> Iterator[tuple[str, Tile, Flags]]:
+        """Each tile that the world declares, and the characters that show it."""
+        maze = self.picture.maze
+        for symbol in sorted(maze.tiles.keys() - STANDARD.keys()):
+            yield (
+                symbol,
+                maze.tiles[symbol],
+                self.inside & (maze.grid.flat[self.state] == ord(symbol)),
             )
 
     def _at(self, *states: int | None) -> Flags:
@@ -217,6 +245,10 @@ class Canvas:
         if y < len(self.glyph):
             room = self.glyph[y, x : x + len(text)]
             room[:] = list(map(ord, text))[: len(room)]
+
+
+def _ink_of(tile: Tile) -> int:
+    return Ink.ACCENT if not tile.reward else Ink.GOOD if tile.reward > 0 else Ink.BAD
 
 
 def short(value: float, room: int) -> str:

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.analysis.assessment import Assessment, Progress, Truth, leads_to_goal
+from engine.analysis.assessment import Assessment
+from engine.analysis.progress import Progress, leads_to_goal
+from engine.analysis.truth import Truth
 from engine.exact.dynamic_programming import Solution
 from engine.mdp import MDP, Route, policies
 from engine.support.arrays import Flags, Floats, Ints
@@ -124,6 +126,8 @@ def _value(progress: Progress, scale: Scale) -> Scene:
     values, visited = progress.values, progress.visited
     shades = np.where(progress.lit, shade(LIT, scale.share(values)), _dim(progress.task, values))
     legend = scale.legend((DIM[-1], "no route yet"), (Ink.PAPER, "not visited"))
+    if not progress.task.mdp.has_goal:
+        legend = replace(legend, keys=legend.keys[1:])
     figures = np.where(visited, values, np.nan)
     return Scene("", shades * visited, _arrows(progress), figures, progress.route, legend)
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from engine.errors import QmazeError
 from engine.learners import BUILT_IN
+from engine.options import SETTINGS
 from engine.saving.snapshot import MISFITS, Snapshot, restore, snapshot
-from engine.saving.storage import NOT_LOADED
+from engine.saving.stored_task import NOT_LOADED
 from engine.saving.timeline import Timeline, size_of
-from engine.settings import MAZE, SETTINGS, Options
+from engine.settings import Options
 from engine.support.wording import setting_text
 from engine.training.run import Run
-from engine.training.task import Task
+from engine.training.task import FIXED, Task
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
 from tui.watch import Watch
@@ -50,7 +51,7 @@ class Session:
 
     def __init__(self, runs: Sequence[Run], earlier: Sequence[Sequence[Snapshot]] = ()) -> None:
         self.watches = [Watch(run) for run in runs]
-        self.asleep = [group for group in earlier if group[0].algorithm is NOT_LOADED]
+        self.asleep = [group for group in earlier if group[0].task.algorithm is NOT_LOADED]
         awake = [group for group in reversed(earlier) if group not in self.asleep]
         self.undos = [Entry(group[0].before or "the last change", group) for group in awake]
         self.redos: list[Entry] = []
@@ -82,65 +83,73 @@ class Session:
         kept = (each for each in self.watches[place:] if each.run.settings.algo == algo)
         watch = next(kept, None)
         if watch is None:
-            task = self.task.alongside({**self.task.given, "algo": algo}, self.algorithms[algo])
-            watch = Watch(Run(task, self.algorithms[algo]))
+            options = {**self.task.given, "algo": algo}
+            watch = Watch(Run(self.task.for_learner(self.algorithms[algo], options)))
         self.promote(watch, place)
 
     def promote(self, watch: Watch, place: int = 0) -> None:
-        if watch.task.mdp is not self.task.mdp:  # the world has changed while it was away
-            same = watch.task.maze == self.task.maze
-            rules = watch.task.moved_to(self.task)
-            watch.change(rules, "" if same and rules.settings == watch.task.settings else "world")
+        moved = watch.task.moved_to(self.task)  # the world may have changed while it was away
+        if moved.mdp is not watch.task.mdp:
+            watch.change(moved, "world")
+        elif moved.world is not watch.task.world or moved.settings != watch.task.settings:
+            watch.change(moved, "")
         self.watches = [each for each in self.watches if each is not watch]
         self.watches.insert(place, watch)
         self.changes += 1
 
     def start_over(self, what: str, task: Task) -> None:
         """Fresh runs of the learner on show and of its rival."""
-        runs = [Run(task, self.run.algorithm)]
+        runs = [Run(task)]
         for rival in (each.run for each in self.watches[1:2]):
             own = {**rival.task.given, "algo": rival.settings.algo}
-            runs.append(Run(task.alongside(own, rival.algorithm), rival.algorithm))
+            runs.append(Run(task.for_learner(rival.algorithm, own)))
         self._remember(what)
         self._show([Watch(run) for run in runs])
 
     def new_maze(self) -> None:
-        self.start_over("the new maze", self.task.remade(seed=self.run.settings.seed + 1))
+        self.start_over("the new maze", self._remade({"seed": self.run.settings.seed + 1}))
+
+    def _remade(self, options: Options, same_map: bool = False) -> Task:
+        task = self.task
+        return Task.make(task.world, {**task.given, **options}, task.algorithm, same_map=same_map)
 
     def choose_world(self, world: World | None) -> None:
         """A world comes with its own settings, so only the learner and the seed carry over."""
-        rules = self.run.settings
-        task = Task.make(world, {"algo": rules.algo, "seed": rules.seed}, self.run.algorithm)
-        fresh = Watch(Run(task, self.run.algorithm))
+        rules, algorithm = self.run.settings, self.run.algorithm
+        own = {k: v for k, v in self.task.given.items() if k == "explore" or k not in SETTINGS}
+        fresh = Watch(
+            Run(Task.make(world, {**own, "algo": rules.algo, "seed": rules.seed}, algorithm))
+        )
         self._remember("the change of world")
         self._show([fresh])
 
     def reset(self, count: int = 1) -> None:
-        fresh = [Watch(Run(each.task, each.run.algorithm)) for each in self.watches[:count]]
+        fresh = [Watch(Run(each.task)) for each in self.watches[:count]]
         self._remember("the reset")
         self.watches[:count] = fresh
 
     def configure(self, options: Options, place: int = 0) -> bool:
-        """Apply settings, live where they can be; None means auto. True if that made a new maze."""
+        """Apply settings, live where they can be. True if that had to start a new run."""
         watch = self.watches[place]
-        if any(SETTINGS[name].group == MAZE for name in options):
-            self.start_over("the new maze", self.task.remade(**options))
+        if fixed := FIXED & options.keys():
+            same_map = fixed == {"moves"}
+            self.start_over(
+                "the new moves" if same_map else "the new maze", self._remade(options, same_map)
+            )
             return True
-        autos = [name for name, value in options.items() if value is None]
         task = watch.task.changed(**options)
-        task = task.refitted(autos) if autos else task
         old, new = watch.task.settings.options(), task.settings.options()
         self._remember(_SETTINGS)
         changed = [
             f"{name} {setting_text(new[name])}" for name in options if new[name] != old[name]
         ]
         watch.change(task, ", ".join(changed))
-        if place and task.mdp is not self.task.mdp:
-            self.watch.change(self.task.moved_to(task), "world")
+        if place and (moved := self.task.moved_to(task)).mdp is not self.task.mdp:
+            self.watch.change(moved, "world")
         return False
 
     def edit(self, maze: Maze, *, same_stroke: bool = False) -> None:
-        task = self.task.edited(maze)
+        task = replace(self.task, world=self.task.world.with_maze(maze, self.task.stage))
         _ = task.mdp.distance  # found now, off the event loop, rather than at the next frame
         if not same_stroke:
             self._remember(_EDIT)

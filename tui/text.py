@@ -7,11 +7,12 @@ from typing import TextIO
 
 # Each of these takes one cell either way, so it can be swapped after a line is laid out.
 _ONE_FOR_ONE = str.maketrans(
-    "↑↓←→▲▼◄►█▀▄░▒▓▁▂▃▅▆▇─│╭╮╰╯┊·•×✗★≈−–—′’‘“”₀₁₂ᵏ²›‹✓∞±≥≤…αγεδλπΣ",
-    "^v<>^v<>#\"=.:%_.-+*#-|++++:.oxX*~---'''\"\"012k2><+8~><.agedlpS",
+    "↑↓←→▲▼◄►█▀▄░▒▓▁▂▃▅▆▇─│╭╮╰╯┊·•×✗★≈−–—′’‘“”₀₁₂ᵏ²›‹✓∞±≥≤…αγεδλπΣτ↖↗↙↘◤◥◣◢○●",
+    "^v<>^v<>#\"=.:%_.-+*#-|++++:.oxX*~---'''\"\"012k2><+8~><.agedlpStF7LJF7LJoo",
 )
 _SPELT_OUT = str.maketrans(
     {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi", "Σ": "sum"}
+    | {"τ": "tau"}
     | {"∞": "inf", "…": "...", "≥": ">=", "≤": "<=", "±": "+/-", "ᵏ": "^k", "⁻": "^-", "¹": "1"}
     | {"⇒": "->", "⇄": "/", "²": "^2"}
 )

@@ -1,12 +1,14 @@
 """Sentences about a task or a run, shared by the app and the command line."""
 
-from engine.analysis.assessment import Assessment, Progress
+from engine.analysis.assessment import Assessment
+from engine.analysis.progress import Progress
+from engine.settings import Settings
 from engine.support.wording import count, number, setting_text, share
 from engine.training.task import Task
 
 
 def world_name(task: Task) -> str:
-    if task.world.generated or not task.world.name:
+    if task.maze and (task.world.generated or not task.world.name):
         return f"{task.settings.rows}×{task.settings.cols}"
     return task.world.title or task.world.name
 
@@ -14,12 +16,25 @@ def world_name(task: Task) -> str:
 def weather(task: Task) -> list[str]:
     rules = task.settings
     named = {"wind": rules.wind, "slip": rules.slip}
-    return [f"{name} {number(chance, 2)}" for name, chance in named.items() if chance]
+    told = [f"{name} {number(chance, 2)}" for name, chance in named.items() if chance]
+    if rules.moves != Settings.moves:
+        told.append(f"{rules.moves} moves")
+    if rules.gusts:
+        told.append("gusts")
+    if task.world.changes:
+        told.append(f"map {task.stage + 1} of {len(task.world.changes) + 1}")
+    return told
 
 
 def described(task: Task, *names: str) -> str:
     """Some settings, with those that were fitted to the world marked."""
-    symbols = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "alpha_final": "final α"}
+    symbols = {
+        "alpha": "α",
+        "gamma": "γ",
+        "epsilon": "ε",
+        "alpha_final": "final α",
+        "temperature": "τ",
+    }
     values = task.settings.options()
     return "  ".join(
         f"{symbols.get(name, name.replace('_', ' '))} {setting_text(values[name])}"
@@ -55,8 +70,8 @@ def verdict(assessment: Assessment) -> str:
         )
     if not truth.by_value:
         return route_verdict(assessment.progress)
+    arrives = f", and arrives {share(assessment.arrival)}" if truth.mdp.has_goal else ""
     return (
         f"{'Solved' if assessment.solved else 'Not solved'}: the greedy policy is worth "
-        f"{number(assessment.value)} (best {number(truth.optimum.value)}), and arrives "
-        f"{share(assessment.arrival)}."
+        f"{number(assessment.value)} (best {number(truth.optimum.value)}){arrives}."
     )

@@ -2,16 +2,19 @@
 
 import time
 from collections import deque
-from dataclasses import dataclass
 
-from engine.analysis.assessment import Agreement, Assessment, Progress, Truth
+from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
+from engine.analysis.progress import Progress
+from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.experiments.statistics import binned
 from engine.saving.snapshot import snapshot
 from engine.saving.timeline import Timeline
 from engine.support.arrays import Floats
-from engine.training.run import ENDLESS, Run, Step
+from engine.training.episode import Step
+from engine.training.run import Run
+from engine.training.schedule import ENDLESS
 from engine.training.task import Task
 from tui import scenes, verdicts
 from tui.errands import Errands
@@ -22,34 +25,11 @@ TRAIL = 5
 LARGE = 12_000  # states; past this, even copying Q is done off the event loop
 
 
-@dataclass(frozen=True)
-class Report:
-    """An assessment with all its sums done, so that showing it costs nothing."""
-
-    verdict: str
-    findings: list[Finding]
-    finished: bool
-    value: float
-    on_route: Agreement
-    overall: Agreement
-    exploring: tuple[float, float] | None  # its ε-greedy policy's value, and the best one's
-
-    @classmethod
-    def of(cls, progress: Progress, truth: Truth) -> "Report":
-        seen = Assessment(progress, truth)
-        finished = progress.episodes >= progress.task.settings.episodes
-        exploring = None
-        if progress.algorithm.on_policy:
-            exploring = seen.exploring_value, truth.best_exploring(seen.floor)
-        return cls(
-            verdicts.verdict(seen),
-            diagnose(seen, finished=finished),
-            finished,
-            seen.value,
-            seen.on_route,
-            seen.overall,
-            exploring,
-        )
+def judged(progress: Progress, truth: Truth) -> tuple[Assessment, str, list[Finding]]:
+    """An assessment with all its sums done, so that showing it costs nothing, and what it says."""
+    seen = Assessment(progress, truth)
+    _ = seen.value, seen.on_route, seen.overall, seen.exploring
+    return seen, verdicts.verdict(seen), diagnose(seen, finished=progress.finished)
 
 
 class Watch:
@@ -59,7 +39,8 @@ class Watch:
         self.recent: deque[Step] = deque(maxlen=TRAIL)  # empty after fast training
         self.truth: Truth | None = None
         self.problem = ""  # why there is no exact answer
-        self.report: Report | None = None
+        self.assessment: Assessment | None = None
+        self.verdict, self.findings = "", list[Finding]()
         self.progress: Progress | None = None
         self.scene: Scene = scenes.blank(run.mdp)
         self.front = run.state
@@ -76,7 +57,7 @@ class Watch:
 
     @property
     def spent(self) -> bool:
-        return self.run.episodes >= self.run.settings.episodes
+        return self.run.finished
 
     @property
     def scale(self) -> Scale | None:
@@ -92,9 +73,14 @@ class Watch:
         crossing = 9.0 * (mdp.shortest or 16) ** 0.9 * mdp.states
         return float(6 + 3 * crossing / 30 * (self.run.steps / crossing) ** (2 / 3))
 
+    def train(self, steps: int) -> None:
+        """Like `advance`, but no further than the end of its training."""
+        schedule = self.run.schedule
+        self.advance(min(steps, schedule.steps - self.run.steps), schedule.episodes)
+
     def advance(self, steps: int, until: int = ENDLESS) -> None:
         """Train. If that is only a few steps, the last ones are kept for the trail."""
-        run = self.run
+        run, before = self.run, self.task
         self.timeline.rejoin(run)
         last, closely = run.steps + steps, TRAIL if steps <= 100 else 0
         if steps > closely:
@@ -102,12 +88,17 @@ class Watch:
         while run.steps < last - closely and run.episodes < until:
             run.advance(max(1, min(last - closely, self.timeline.due(run)) - run.steps), until)
             self.timeline.follow(run)
+        if self.task is not before:  # the map has changed
+            self._forget(before)
         while run.steps < last and run.episodes < until:
             self.step()
 
     def step(self, action: int | None = None) -> Step:
         self.timeline.rejoin(self.run)
-        self.recent.append(self.run.step(action))
+        before, step = self.task, self.run.step(action)
+        if self.task is not before:
+            self._forget(before)
+        self.recent.append(step)
         self.timeline.follow(self.run)
         return self.recent[-1]
 
@@ -126,7 +117,8 @@ class Watch:
 
     def _forget(self, before: Task) -> None:
         self.recent.clear()
-        self.report, self._drawn, self._curves_of = None, (), -1
+        self.assessment, self.verdict, self.findings = None, "", []
+        self._drawn, self._curves_of = (), -1
         if Truth.depends_on(before) != Truth.depends_on(self.task):
             self.truth, self.problem = None, ""
 
@@ -143,7 +135,7 @@ class Watch:
     def look(
         self, errands: Errands, slot: int, view: str, scale: Scale | None, eager: bool
     ) -> None:
-        """Bring the scene, the truth and the report up to date, as far as there is time."""
+        """Bring the scene, the truth and the assessment up to date, as far as there is time."""
         self._draw(errands, slot, view, scale, eager)
         task, truth, progress = self.task, self.truth, self.progress
         if truth is None and not self.problem and not errands["truth", slot].busy:
@@ -162,11 +154,11 @@ class Watch:
         if truth and progress and current and errands["report", slot].ready(eager):
             self._reported, run = progress, self.run
 
-            def keep(report: Report) -> None:
+            def keep(found: tuple[Assessment, str, list[Finding]]) -> None:
                 if self.task is task and self.run is run:
-                    self.report = report
+                    self.assessment, self.verdict, self.findings = found
 
-            errands["report", slot].start(lambda: Report.of(progress, truth), keep, rest=0.3)
+            errands["report", slot].start(lambda: judged(progress, truth), keep, rest=0.3)
 
     def _solved(self, task: Task, found: Truth | str) -> None:
         if Truth.depends_on(task) == Truth.depends_on(self.task):

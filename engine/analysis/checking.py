@@ -11,7 +11,7 @@ from engine.learners.base import Learner
 from engine.learners.table import PlainTable, Table
 from engine.settings import Settings
 from engine.support.wording import number
-from engine.training.run import NONE
+from engine.training.episode import NONE
 
 REFERENCES = ("q-learning", "sarsa", "expected-sarsa")
 

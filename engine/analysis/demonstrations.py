@@ -1,7 +1,7 @@
 """The exact methods at work, one round at a time, each beside the answer that it tends to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -66,10 +66,17 @@ def random_policy(task: Task, _: Solution) -> Rounds:
     mdp, gamma, chances = task.mdp, task.settings.gamma, policies.uniform(task.mdp)
     exact = _from_values(task, dynamic_programming.evaluate(mdp, chances, gamma))
     sweeps = dynamic_programming.value_iteration(mdp, gamma, chances)
-    always_explore = {"gamma": gamma, "epsilon": 1, "epsilon_decay": 1, "random_starts": True}
+    always_explore = {
+        "gamma": gamma,
+        "explore": "epsilon-greedy",
+        "epsilon": 1,
+        "epsilon_decay": 1,
+        "random_starts": True,
+    }
     rules = learners.BUILT_IN
+    frozen = replace(task, world=replace(task.world, maze=task.maze, changes=()), stage=0)
     runs = {
-        method: Run(task.alongside({"algo": algo, **always_explore}, rules[algo]), rules[algo])
+        method: Run(frozen.for_learner(rules[algo], {"algo": algo, **always_explore}))
         for method, algo in (("Monte Carlo", "monte-carlo"), ("TD", "expected-sarsa"))
     }
     found = dict.fromkeys(["sweeps", *runs], _from_values(task, np.zeros(mdp.states)))

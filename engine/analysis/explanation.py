@@ -2,7 +2,8 @@
 
 from engine import learners
 from engine.learners.table import Table
-from engine.training.run import NONE, Run, Step
+from engine.training.episode import NONE, Step
+from engine.training.run import Run
 
 
 def other_target(run: Run, step: Step, earlier: Step | None = None) -> tuple[str, float] | None:
@@ -14,7 +15,7 @@ def other_target(run: Run, step: Step, earlier: Step | None = None) -> tuple[str
     move = earlier or step
     next_action = step.action if earlier else step.next_action
     other = learners.BUILT_IN["sarsa" if run.settings.algo == "q-learning" else "q-learning"]
-    terminated = bool(run.mdp.terminated[move.state, move.action, move.outcome])
+    terminated = move.event.ends
     if next_action == NONE and not terminated and other.on_policy:
         return None
 

@@ -28,6 +28,7 @@ class Bellman:
         self.ending = np.einsum("sak,sak->as", prob, ~onward).copy()
         self.chance = (prob * onward).T.copy()
         self.heads = renumbered[heads].T.copy()
+        self.barred = np.nonzero(~mdp.allowed[self.live].T)
         flat = -1, len(self.live)
         self._links = Links(self.heads.reshape(flat), self.chance.reshape(flat) > 0)
 
@@ -46,7 +47,13 @@ class Bellman:
         if np.isinf(values).any():  # what cannot happen must not count as 0 × ∞
             ahead[self.chance == 0] = 0.0
         q: Floats = self.reward + gamma * np.einsum("kas,kas->as", self.chance, ahead)
+        q[self.barred] = -np.inf
         return q
+
+    def mean(self, policy: Floats, q: Floats) -> Floats:
+        """V(s) = Σ π(a | s) Q(s, a), over the actions that are ever taken."""
+        values: Floats = (policy * np.where(policy > 0, q, 0.0)).sum(axis=0)
+        return values
 
     def solve(
         self, policy: Floats, gamma: complex | Floats, reward: Floats | None = None

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from engine.errors import QmazeError
 from engine.exact.bellman import ALMOST_ONE, Bellman
 from engine.mdp import MDP, policies
-from engine.settings import SETTINGS, Settings
+from engine.settings import CORE, Settings
 from engine.support.arrays import Flags, Floats, Ints
 
 _ROUNDING = 1e-11  # values closer than this, relative to their size, count as equal
@@ -38,6 +38,7 @@ class Solution:
         top = self.q.max(axis=1, keepdims=True)
         with np.errstate(invalid="ignore"):
             tied = (self.q == top) | (top - self.q <= _ROUNDING * np.abs(top))
+        tied &= self.mdp.allowed
         to_go = np.where(tied, self.mdp.distance_after, np.inf)
         nearest: Flags = tied & (to_go == to_go.min(axis=1, keepdims=True))
         return nearest | policies.only(self.policy, self.mdp.actions)
@@ -70,7 +71,7 @@ def value_iteration(mdp: MDP, gamma: float, policy: ArrayLike | None = None) -> 
     values = np.zeros(len(bellman.live))
     while True:
         q = bellman.backup(values, gamma)
-        values = q.max(axis=0) if chances is None else (chances * q).sum(axis=0)
+        values = q.max(axis=0) if chances is None else bellman.mean(chances, q)
         whole = bellman.spread(q)
         yield Solution(mdp, bellman.spread(values), whole, whole.argmax(axis=1))
 
@@ -85,12 +86,13 @@ def policy_iteration(
     With `epsilon`, the policies are ε-greedy. `lookahead` sweeps speed up each improvement.
     """
     bellman, gamma = Bellman.of(mdp), min(_checked(gamma), ALMOST_ONE)
-    policy = mdp.distance_after.argmin(axis=1) if start is None else start
-    seen = set()
+    policy = mdp.toward_goal if start is None else start
+    allowed = mdp.allowed[bellman.live] if epsilon else None
+    at_random, seen = policies.uniform(mdp)[bellman.live].T if epsilon else None, set()
     while (key := hash(policy.tobytes())) not in seen:  # rounding must not make it circle
         seen.add(key)
         choices = policy[bellman.live]
-        chances = policies.epsilon_greedy(policies.only(choices, mdp.actions), epsilon).T
+        chances = policies.epsilon_greedy(policies.only(choices, mdp.actions), epsilon, allowed).T
         values = bellman.solve(chances, gamma)
         q = bellman.backup(values, gamma)
         yield Solution(mdp, bellman.spread(values), bellman.spread(q), policy)
@@ -98,7 +100,10 @@ def policy_iteration(
         if (_improved(choices, q) == choices).all():
             return
         for _ in range(lookahead):
-            q = bellman.backup((1 - epsilon) * q.max(axis=0) + epsilon * q.mean(axis=0), gamma)
+            values = q.max(axis=0)
+            if at_random is not None:
+                values = (1 - epsilon) * values + epsilon * bellman.mean(at_random, q)
+            q = bellman.backup(values, gamma)
         policy = policy.copy()
         policy[bellman.live] = _improved(choices, q)
 
@@ -117,7 +122,8 @@ def _undiscounted_optimum(mdp: MDP, epsilon: float) -> Solution:
     # At γ = 1, loitering for free gains nothing in any one step. A slight discount shows it up.
     start = optimum(mdp, 1 - 1e-8, epsilon).policy
     policy = _last(policy_iteration(mdp, 1.0, start, epsilon=epsilon, lookahead=_LOOKAHEAD)).policy
-    values = evaluate(mdp, policies.epsilon_greedy(policies.only(policy, mdp.actions), epsilon), 1)
+    chances = policies.epsilon_greedy(policies.only(policy, mdp.actions), epsilon, mdp.allowed)
+    values = evaluate(mdp, chances, 1)
     if np.isposinf(values[mdp.reachable]).any():
         raise QmazeError(
             "The value is unbounded: with γ = 1, the agent can collect rewards for ever.\n"
@@ -173,7 +179,7 @@ def _improved(choices: Ints, q: Floats) -> Ints:
 
 
 def _checked(gamma: float) -> float:
-    return float(SETTINGS["gamma"].parse(gamma))
+    return float(CORE["gamma"].parse(gamma))
 
 
 def _chances(mdp: MDP, policy: ArrayLike) -> Floats:
@@ -184,6 +190,10 @@ def _chances(mdp: MDP, policy: ArrayLike) -> Floats:
         raise QmazeError(f"A policy needs the shape ({mdp.states},) or {mdp.states, mdp.actions}.")
     chances = table.astype(float)
     _check_rows("the policy", np.where(mdp.live[:, None], chances, 1 / mdp.actions))
+    if len(barred := np.argwhere((chances > 0) & ~mdp.allowed)):
+        raise QmazeError(
+            "In state {} the policy takes action {}, which is not allowed.".format(*barred[0])
+        )
     return chances
 
 

@@ -1,4 +1,4 @@
-"""What a lesson says is true, in a form that can be checked."""
+"""What an experiment is said to show, in a form that can be checked."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass

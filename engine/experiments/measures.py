@@ -1,16 +1,13 @@
-"""What a lesson can measure, and the theory to set beside it. To add one, add a function."""
+"""What an experiment can measure, and the theory to set beside it. To add one, add a function."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from statistics import fmean, median_high
+from typing import Any, TypeVar
 
-import engine
-from engine import Event, Run
-from engine.analysis.assessment import Assessment
-from engine.exact.arrival import success_chance
-from engine.experiments import trial
+from engine.exact import dynamic_programming
+from engine.experiments.trial import Trial
+from engine.mdp import Event, policies
 from engine.support import wording
 from engine.support.arrays import Flags, Floats
 
@@ -18,36 +15,22 @@ NOTHING = math.nan  # the measure does not apply to this run, which the mean the
 NEVER = math.inf
 
 
-class Trained:
-    """A run that has used all its episodes, with the exact answer to hand."""
-
-    def __init__(self, run: Run, *, checkpoints: bool) -> None:
-        self.record = trial.measure(run).record if checkpoints else {}
-        run.train()
-        self.run, self.mdp, self.settings = run, run.mdp, run.settings
-
-    @cached_property
-    def assessment(self) -> Assessment:
-        return engine.assess(self.run)
-
-    @property
-    def optimum(self) -> engine.Solution:
-        return self.assessment.truth.optimum
-
-
 @dataclass(frozen=True)
 class Measure:
     name: str
     heading: str  # at most 10 characters, so that five columns fit the screen
     help: str
-    read: Callable[[Trained], float]
-    kind: str  # "number", "share", or "episode": a median, since the episode may never come
+    read: Callable[[Trial], Any]
+    kind: str  # "number", "share", "word", or "episode": a median, as the episode may never come
+    checkpoints: bool = False  # it needs a look at the run on the way
 
     def average(self, values: Sequence[float]) -> float:
         known = [value for value in values if not math.isnan(value)]
         if not known:
             return NOTHING
-        return median_high(known) if self.kind == "episode" else fmean(known)
+        if self.kind == "episode":
+            return sorted(known)[len(known) // 2]
+        return math.fsum(known) / len(known) if all(map(math.isfinite, known)) else sum(known)
 
     def text(self, value: float) -> str:
         if math.isnan(value):
@@ -58,207 +41,238 @@ class Measure:
 
 
 MEASURES: dict[str, Measure] = {}
-Reader = Callable[[Trained], float]
+Reader = TypeVar("Reader", bound=Callable[[Trial], Any])
 
 
-def measure(heading: str, kind: str = "number") -> Callable[[Reader], Reader]:
+def measure(
+    heading: str, kind: str = "number", checkpoints: bool = False
+) -> Callable[[Reader], Reader]:
     """Register a function under its own name, with its docstring as the help."""
 
     def register(read: Reader) -> Reader:
         name = read.__name__.replace("_", "-")
-        MEASURES[name] = Measure(name, heading, read.__doc__ or "", read, kind)
+        MEASURES[name] = Measure(name, heading, read.__doc__ or "", read, kind, checkpoints)
         return read
 
     return register
-
-
-def take(measures: Collection[Measure], run: Run) -> dict[Measure, float]:
-    """Train a fresh run, and read these measures off it."""
-    trained = Trained(run, checkpoints=MEASURES["solved-at"] in measures)
-    return {each: float(each.read(trained)) for each in measures}
 
 
 # Values
 
 
 @measure("learned V")
-def learned_value(it: Trained) -> float:
+def learned_value(it: Trial) -> float:
     """What the learner believes that the start is worth: max Q there."""
-    return it.mdp.at_start(it.run.q.max(axis=1))
+    return it.mdp.at_start(it.assessment.progress.values)
 
 
 @measure("V(d)")
-def closed_form(it: Trained) -> float:
+def closed_form(it: Trial) -> float:
     """Theory: the value of walking the shortest route, if no wind blows."""
     moves = it.mdp.shortest
-    return NOTHING if moves is None else float(engine.closed_form(moves, it.settings))
+    return NOTHING if moves is None else float(dynamic_programming.closed_form(moves, it.settings))
 
 
 @measure("greedy V")
-def greedy_value(it: Trained) -> float:
+def greedy_value(it: Trial) -> float:
     """What its greedy policy is really worth at the start, worked out exactly."""
     return it.assessment.value
 
 
 @measure("V*")
-def optimal_value(it: Trained) -> float:
+def optimal_value(it: Trial) -> float:
     """Theory: what the best policy is worth at the start."""
     return it.optimum.value
 
 
 @measure("bias")
-def bias(it: Trained) -> float:
+def bias(it: Trial) -> float:
     """How far its belief about the start is above V*."""
     return learned_value(it) - optimal_value(it)
 
 
 @measure("bump Q")
-def bump_value(it: Trained) -> float:
+def bump_value(it: Trial) -> float:
     """The learned Q of walking into a wall from the start."""
     return _of_bumps(it, it.run.q)
 
 
 @measure("bump Q*")
-def exact_bump_value(it: Trained) -> float:
+def exact_bump_value(it: Trial) -> float:
     """Theory: the bump's reward, and then γ V* of the same cell."""
     return _of_bumps(it, it.optimum.q)
 
 
-def _of_bumps(it: Trained, q: Floats) -> float:
+def _of_bumps(it: Trial, q: Floats) -> float:
     start = it.mdp.first_state
     bumps = it.mdp.event[start, :, 0] == Event.BUMP
     return float(q[start, bumps].mean()) if bumps.any() else NOTHING
 
 
 @measure("mean G")
-def mean_return(it: Trained) -> float:
+def mean_return(it: Trial) -> float:
     """The discounted return, averaged over all its episodes."""
-    return float(it.run.history["return"].mean())
+    return _mean(it.run.history["return"])
 
 
 @measure("random V")
-def random_value(it: Trained) -> float:
+def random_value(it: Trial) -> float:
     """Theory: what moving at random is worth at the start, (I − γP)⁻¹R."""
-    return it.mdp.at_start(engine.evaluate(it.mdp, engine.uniform(it.mdp), it.settings.gamma))
+    return it.mdp.at_start(
+        dynamic_programming.evaluate(it.mdp, policies.uniform(it.mdp), it.settings.gamma)
+    )
 
 
 @measure("Q error")
-def route_error(it: Trained) -> float:
+def route_error(it: Trial) -> float:
     """The root mean square of Q − Q* along the greedy route."""
     return it.assessment.on_route.error
 
 
 @measure("cells > 0")
-def positive_cells(it: Trained) -> float:
+def positive_cells(it: Trial) -> float:
     """How many cells have a learned value above 0."""
-    return int((it.run.q.max(axis=1) > 0).sum())
+    return int((it.assessment.progress.values > 0).sum())
 
 
 # Routes
 
 
 @measure("route")
-def route(it: Trained) -> float:
+def route(it: Trial) -> float:
     """Moves on the greedy route, among the runs in which it reaches a goal."""
-    greedy = it.mdp.route(it.run.q.argmax(axis=1))
-    return greedy.moves if greedy.outcome == "goal" else NOTHING
+    return route_moves(it) if route_outcome(it) == "goal" else NOTHING
+
+
+@measure("moves")
+def route_moves(it: Trial) -> float:
+    """Moves on the greedy route, until it ends or comes round again."""
+    return it.assessment.progress.route.moves
+
+
+@measure("ends in", "word")
+def route_outcome(it: Trial) -> Any:
+    """Where the greedy route ends: goal, trap, end or loop."""
+    return it.assessment.progress.route.outcome
 
 
 @measure("shortest")
-def shortest(it: Trained) -> float:
+def shortest(it: Trial) -> float:
     """Theory: moves on the shortest route."""
     return it.mdp.shortest or NOTHING
 
 
 @measure("found it", "share")
-def found_shortest(it: Trained) -> float:
+def found_shortest(it: Trial) -> float:
     """The share of runs whose greedy route is a shortest one."""
     return route(it) == shortest(it)
 
 
 @measure("solved", "share")
-def solved(it: Trained) -> float:
+def solved(it: Trial) -> float:
     """The share of runs whose greedy policy arrives; under noise, also within 10% of V*."""
     return it.assessment.solved
 
 
-@measure("solved at", "episode")
-def solved_at(it: Trained) -> float:
+@measure("solved at", "episode", checkpoints=True)
+def solved_at(it: Trial) -> float:
     """The episode from which it stays solved, to a fiftieth of the budget."""
-    return it.record["episodes_to_solve"] or NEVER
+    return it.solved_since or NEVER
 
 
 @measure("arrows ok", "share")
-def right_arrows(it: Trained) -> float:
+def right_arrows(it: Trial) -> float:
     """The share of all cells in which it would act as the best policy does."""
     return it.assessment.overall.right
 
 
 @measure("arrives", "share")
-def success(it: Trained) -> float:
+def success(it: Trial) -> float:
     """The exact chance that its greedy policy reaches a goal before the step cap."""
-    return success_chance(it.mdp, it.assessment.progress.policy, it.settings.max_steps)
+    return it.assessment.arrival if it.mdp.has_goal else NOTHING
 
 
 @measure("π* arrives", "share")
-def optimal_success(it: Trained) -> float:
+def optimal_success(it: Trial) -> float:
     """Theory: the same chance for the policy that is worth V*."""
-    return success_chance(it.mdp, it.optimum.policy, it.settings.max_steps)
+    return it.truth.arrival(it.optimum.policy) if it.mdp.has_goal else NOTHING
+
+
+@measure("π* does", "share")
+def optimum_arrives(it: Trial) -> float:
+    """Theory: whether that policy arrives about as often as any could."""
+    return not it.truth.optimum_avoids if it.mdp.has_goal else NOTHING
 
 
 # What training cost
 
 
+@measure("episodes")
+def episodes(it: Trial) -> float:
+    """How many episodes it finished."""
+    return it.run.episodes
+
+
 @measure("all steps")
-def steps(it: Trained) -> float:
+def steps(it: Trial) -> float:
     """Steps taken in all its episodes together."""
     return it.run.steps
 
 
 @measure("late steps")
-def late_steps(it: Trained) -> float:
+def late_steps(it: Trial) -> float:
     """Steps in an episode, over the last 100, exploring included."""
-    return float(it.run.history.recent("steps").mean())
+    return _mean(it.run.history.recent("steps"))
 
 
 @measure("reward")
-def late_reward(it: Trained) -> float:
+def late_reward(it: Trial) -> float:
     """The plain sum of an episode's rewards, over the last 100, exploring included."""
-    return float(it.run.history.recent("reward").mean())
+    return _mean(it.run.history.recent("reward"))
+
+
+@measure("success", "share")
+def late_success(it: Trial) -> float:
+    """The share of its last 100 episodes that reached a goal, exploring included."""
+    return _mean(it.run.history.recent("success")) if it.mdp.has_goal else NOTHING
+
+
+def _mean(values: Floats) -> float:
+    return float(values.mean()) if len(values) else NOTHING
 
 
 @measure("falls")
-def falls(it: Trained) -> float:
+def falls(it: Trial) -> float:
     """Falls into traps and off cliffs, in all its episodes together."""
     return it.run.falls
 
 
 @measure("bumps", "share")
-def bumps(it: Trained) -> float:
+def bumps(it: Trial) -> float:
     """The share of all its moves that were aimed at a wall."""
     return int(it.run.visits[it.mdp.event[:, :, 0] == Event.BUMP].sum()) / it.run.steps
 
 
 @measure("first goal", "episode")
-def first_goal(it: Trained) -> float:
+def first_goal(it: Trial) -> float:
     """The first episode that reached a goal, counted from 1."""
     return _first_episode(it, it.run.history["success"] > 0) + 1
 
 
 @measure("floor at", "episode")
-def floor_at(it: Trained) -> float:
+def floor_at(it: Trial) -> float:
     """The first episode played with ε at its floor, counted from 0."""
-    return _first_episode(it, it.run.history["epsilon"] <= it.settings.epsilon_min)
+    return _first_episode(it, it.run.history["epsilon"] <= it.run.learner.exploration_rule.floor)
 
 
-def _first_episode(it: Trained, among: Flags) -> float:
+def _first_episode(it: Trial, among: Flags) -> float:
     return float(it.run.history["episode"][among].min(initial=NEVER))
 
 
 @measure("formula", "episode")
-def floor_due(it: Trained) -> float:
+def floor_due(it: Trial) -> float:
     """Theory: when ε reaches its floor, ⌈ln(floor/ε) / ln(decay)⌉."""
-    start, floor, decay = it.settings.epsilon, it.settings.epsilon_min, it.settings.epsilon_decay
+    start, decay, floor = it.run.learner.exploration_rule.schedule(it.settings)
     if start == floor or decay == 0:
         return start > floor
     if floor == 0 or decay == 1:
@@ -270,20 +284,20 @@ def floor_due(it: Trained) -> float:
 
 
 @measure("loops")
-def loops(it: Trained) -> float:
+def loops(it: Trial) -> float:
     """Independent loops in the maze, E − V + 1."""
     maze = it.run.task.maze
     return maze.loops if maze else NOTHING
 
 
 @measure("expected")
-def expected_loops(it: Trained) -> float:
+def expected_loops(it: Trial) -> float:
     """Theory: braid × the walls that a spanning tree leaves standing; 16p at 9×9."""
     spare_walls = (it.settings.rows // 2) * (it.settings.cols // 2)
     return it.settings.braid * spare_walls if it.run.task.world.generated else NOTHING
 
 
 @measure("entries")
-def entries(it: Trained) -> float:
+def entries(it: Trial) -> float:
     """How many numbers its table has to learn: states that it can be in, × actions."""
-    return int(it.mdp.reachable.sum()) * it.mdp.actions
+    return int(it.mdp.allowed[it.mdp.reachable].sum())

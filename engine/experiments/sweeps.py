@@ -1,237 +1,129 @@
-"""Sweeps: every combination of some settings, over many seeds, with confidence intervals."""
+"""A sweep: the experiment whose variants are every combination of some settings."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Executor, Future
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
 from itertools import product
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from engine.api import Place, as_world, task_to_learn
+from engine import learners
+from engine.api import Place, as_world
 from engine.errors import QmazeError, SettingError
-from engine.experiments import trial
-from engine.experiments.statistics import Estimate, RunningCurve, mean_of, share_of
-from engine.settings import SETTINGS, Options, Value, find
-from engine.support.arrays import Floats
-from engine.training.task import Task
+from engine.experiments.experiment import Experiment, Runs, Variant
+from engine.experiments.measures import MEASURES, NEVER
+from engine.experiments.statistics import Estimate, mean_of, share_of
+from engine.options import SETTINGS, known_to
+from engine.settings import Options, Setting, find, plain_name
+from engine.support.wording import setting_text
+from engine.worlds.world import World
 
 MOST_RUNS = 1_000_000
 MOST_COMBINATIONS = 2_000
-COLUMNS = (*SETTINGS, *trial.FIGURES, "error")
-MEASURES = (
-    *("solved", "episodes_to_solve", "mean_reward", "greedy_value", "optimal_value"),
-    *("greedy_length", "success_rate", "falls", "steps", "greedy_success"),
-)
+# A record's keys, and the measure that each holds.
+FIGURES = {
+    "steps": "steps",
+    "greedy_outcome": "route-outcome",
+    "greedy_length": "route-moves",
+    "greedy_value": "greedy-value",
+    "optimal_value": "optimal-value",
+    "shortest_path": "shortest",
+    "mean_reward": "late-reward",
+    "success_rate": "late-success",
+    "falls": "falls",
+    "solved": "solved",
+    "episodes_to_solve": "solved-at",
+    "greedy_success": "success",
+    "optimum_arrives": "optimum-arrives",
+}
+_NOT_AVERAGED = "greedy_outcome", "shortest_path", "optimum_arrives"
+_ALSO = "route", "episodes"  # for the summary
 
 
-class Combination:
-    """One value for each swept setting, and the runs made with them."""
-
-    def __init__(self, varied: Options, options: Options, task: Task) -> None:
-        self.varied = varied
-        self.options = options
-        self.settings = task.settings
-        self.auto = task.auto
-        self.bin_width = -(-task.settings.episodes // trial.CHECKPOINTS)  # episodes to a point
-        self.curves: dict[str, RunningCurve] = {}
-        # A run differs from the others in few of its fields, so only those are kept.
-        self._first: dict[str, Any] = {**dict.fromkeys(COLUMNS), **task.settings.options()}
-        self._own = ("seed", *sorted(task.auto), *trial.FIGURES, "error")
-        self._rows: list[tuple[Any, ...]] = []
-
-    def add(self, seed: int, result: trial.Trial) -> None:
-        record = {**result.record, "seed": seed}
-        shared = ((record.get(name), self._first[name]) for name in self._own)
-        self._rows.append(tuple(first if own == first else own for own, first in shared))
-        for name, curve in result.curves.items():
-            self.curves.setdefault(name, RunningCurve(len(curve))).add(curve)
-
-    @property
-    def runs(self) -> Iterator[dict[str, Any]]:
-        return ({**self._first, **dict(zip(self._own, row, strict=True))} for row in self._rows)
-
-    @property
-    def count(self) -> int:
-        return len(self._rows)
-
-    @property
-    def errors(self) -> int:
-        return sum(run["error"] is not None for run in self.runs)
-
-    @property
-    def unsolved(self) -> int:
-        return sum(run["solved"] is False for run in self.runs)
-
-    @property
-    def endless(self) -> int:
-        """Runs whose greedy policy may never end, and at γ = 1 has no finite value."""
-        return sum(math.isinf(run["greedy_value"] or 0) for run in self.runs)
-
-    def estimate(self, measure: str) -> Estimate:
-        """Over the runs that it applies to. One that never solved counts as needing every episode.
-
-        So an endless run has no part in the greedy value, nor one that loops in the route's length.
-        """
-        runs = (run for run in self.runs if run["error"] is None)
-        if measure == "greedy_length":
-            runs = (run for run in runs if run["greedy_outcome"] == "goal")
-        values = np.fromiter(
-            (run["episodes"] if run[measure] is None else run[measure] for run in runs), float
-        )
-        return share_of(values) if measure == "solved" else mean_of(values[np.isfinite(values)])
-
-    @property
-    def spans(self) -> dict[str, tuple[Any, Any]]:
-        """The least and the most that each setting was, since defaults follow a seed's own maze."""
-        seen = {name: {value} for name, value in self.settings.options().items()}
-        for run in self.runs:
-            for name in self.auto if run["error"] is None else ():
-                seen[name].add(run[name])
-        return {name: (min(values), max(values)) for name, values in seen.items()}
-
-    @property
-    def curve_end(self) -> int:
-        """The episodes that every run had."""
-        return int(self.spans["episodes"][0])
-
-    def episodes_at(self, curve: RunningCurve) -> Floats:
-        """The middle of the stretch of episodes behind each point of a curve."""
-        ends = np.minimum(np.arange(len(curve.mean) + 1) * self.bin_width, self.curve_end)
-        return np.asarray((ends[:-1] + ends[1:]) / 2, float)
-
-
-class Sweep:
-    """Making one checks every combination. `run` does the work; what is done is kept at once."""
-
+class Sweep(Experiment):
     def __init__(
         self, axes: Mapping[str, Iterable[Any]], world: Place, seeds: int, options: Options
     ) -> None:
-        self.world, self.seeds = as_world(world), index(seeds)
-        self._collected = self._suspect_until = 0  # numbers of runs, in the order of `_job`
-        self._spared: dict[int, Future[trial.Trial]] = {}  # done before an executor broke
-        self.waiting: deque[tuple[Combination, int, Future[trial.Trial]]] = deque()
-        self.axes = {find(name).name: _values(name, values) for name, values in axes.items()}
-        options = {find(name).name: value for name, value in options.items() if value is not None}
-        if clash := [name for name in self.axes if name in options]:
-            raise SettingError(clash[0], "is both swept and fixed. Keep one.")
-        size = math.prod(map(len, self.axes.values()))
-        if seeds < 1 or size > MOST_COMBINATIONS or size * seeds > MOST_RUNS:
-            raise QmazeError(
-                f"{size:,} combinations of {seeds:,} seeds cannot be run. The limits are "
-                f"{MOST_COMBINATIONS:,} combinations, and from 1 to {MOST_RUNS:,} runs."
+        listed = {plain_name(name): _listed(name, values) for name, values in axes.items()}
+        fixed = {plain_name(name): value for name, value in options.items() if value is not None}
+        for name in listed.keys() & {*fixed, "world" if world is not None else ""}:
+            raise SettingError(name, "is both swept and fixed. Keep one.")
+        algos = listed.get("algo", [fixed.get("algo")])
+        loaded = {each: learners.load(each or "q-learning") for each in algos}
+        known = known_to(*loaded.values())
+        fixed = {find(name, known).name: value for name, value in fixed.items()}
+        self.axes = {name: _parsed(name, each, known) for name, each in listed.items()}
+        _check_size(math.prod(map(len, self.axes.values())), index(seeds))
+
+        moves = fixed.get("moves") or self.axes.get("moves", [None])[0]
+        worlds = [as_world(each, moves) for each in self.axes.get("world", [world])]
+        self.worlds = {_name(each, number, worlds): each for number, each in enumerate(worlds, 1)}
+        if "world" in self.axes:
+            self.axes["world"] = list(self.worlds)
+        self.varied, variants = [], []
+        for values in product(*self.axes.values()):
+            varied = dict(zip(self.axes, values, strict=True))
+            settings = {**fixed, **varied}
+            place = self.worlds[settings.pop("world")] if "world" in varied else worlds[0]
+            # A parameter goes to the learners that have it.
+            own = known_to(loaded[settings.get("algo")])
+            if "algo" in varied:
+                varied["algo"] = learners.name_of(varied["algo"])
+            label = " ".join(f"{name}={setting_text(value)}" for name, value in varied.items())
+            variants.append(
+                Variant(label or "all", place, {k: v for k, v in settings.items() if k in own})
             )
-        self.combinations = [
-            self._checked(dict(zip(self.axes, values, strict=True)), options)
-            for values in product(*self.axes.values())
+            self.varied.append(varied)
+        self.columns = [
+            *SETTINGS,
+            *FIGURES,
+            "error",
+            "world",
+            *(x for x in known if x not in SETTINGS),
         ]
+        measures = [MEASURES[name] for name in (*FIGURES.values(), *_ALSO)]
+        super().__init__(variants, range(seeds), measures)
 
-    def _checked(self, varied: Options, fixed: Options) -> Combination:
-        options = {**fixed, **varied}
-        task = task_to_learn(self.world, **options)
-        SETTINGS["seed"].parse(task.settings.seed + self.seeds - 1)
-        resolved = task.settings.options()
-        return Combination({name: resolved[name] for name in varied}, options, task)
-
-    @property
-    def total(self) -> int:
-        return len(self.combinations) * self.seeds
-
-    @property
-    def done(self) -> int:
-        return sum(each.count for each in self.combinations)
+    def records(self) -> Iterator[dict[str, Any]]:
+        """A flat record for each run, with None for what does not apply."""
+        blank = dict.fromkeys(self.columns)
+        for varied, runs in zip(self.varied, self.results, strict=True):
+            world = varied.get("world") or (runs.variant.world and runs.variant.world.name) or None
+            for run in runs:
+                figures = {
+                    key: _plain(key, run.measured.get(name)) for key, name in FIGURES.items()
+                }
+                yield {**blank, **run.settings, **figures, "error": run.error, "world": world}
 
     @property
     def runs(self) -> list[dict[str, Any]]:
-        """A flat record for each run."""
-        return [run for each in self.combinations for run in each.runs]
+        return list(self.records())
 
     @property
     def summary(self) -> list[dict[str, Any]]:
-        """For each combination: its settings, and each measure's mean and 95% interval."""
+        """For each combination: its settings, and each figure's mean and 95% interval."""
         return [
             {
-                **each.varied,
+                **varied,
                 "settings": {
                     name: value
-                    for name, value in each.settings.options().items()
-                    if name in each.varied or name not in {*each.auto, "seed"}
+                    for name, value in runs.settings.options().items()
+                    if name in varied or name not in {*runs.auto, "seed"}
                 },
-                "runs": each.count,
-                "failures": each.unsolved,
-                "errors": each.errors,
-                "endless": each.endless,
-                **{measure: each.estimate(measure)._asdict() for measure in MEASURES},
+                "runs": len(runs),
+                "failures": unsolved(runs),
+                "errors": len(runs.errors),
+                "endless": endless(runs),
+                **{
+                    key: estimate(runs, key)._asdict()
+                    for key in FIGURES
+                    if key not in _NOT_AVERAGED
+                },
             }
-            for each in self.combinations
+            for varied, runs in zip(self.varied, self.results, strict=True)
         ]
-
-    def run(
-        self,
-        executor: Executor | None = None,
-        *,
-        ahead: int = 256,
-        on_result: Callable[[], None] = lambda: None,
-    ) -> None:
-        """Results are taken in order, so they don't depend on who worked them out, or when.
-
-        If the executor breaks, call this again with another. The runs that it had are then sent one
-        at a time, so that only a run that ends its own process is given up.
-        """
-        waiting = self.waiting
-
-        def collect() -> None:
-            combination, seed, future = waiting[0]
-            error = future.exception()
-            if isinstance(error, BrokenExecutor) and self._collected >= self._suspect_until:
-                raise error
-            waiting.popleft()
-            self._add(combination, seed, trial.failure(error) if error else future.result())
-            on_result()
-            if isinstance(error, BrokenExecutor):
-                raise error
-
-        try:
-            for number in range(self._collected, self.total):
-                each, seed = self._job(number)
-                job = self.world, {**each.options, "seed": seed}, each.bin_width
-                if executor is None:
-                    self._add(each, seed, trial.attempt(*job))
-                    on_result()
-                    continue
-                future = self._spared.pop(number, None) or executor.submit(trial.attempt, *job)
-                waiting.append((each, seed, future))
-                if len(waiting) >= ahead or number < self._suspect_until:
-                    collect()
-            while waiting:
-                collect()
-        except BrokenExecutor:
-            self._suspect_until = max(self._suspect_until, self._collected + len(waiting))
-            numbered = enumerate((future for _, _, future in waiting), self._collected)
-            self._spared |= {number: future for number, future in numbered if _succeeded(future)}
-            waiting.clear()
-            raise
-        finally:
-            for each, seed, future in waiting:
-                if _succeeded(future):
-                    each.add(seed, future.result())
-
-    def give_up(self, error: BaseException) -> None:
-        """Record this as the result of every run that is still to do."""
-        for number in range(self._collected, self.total):
-            spared = self._spared.pop(number, None)
-            self._add(*self._job(number), spared.result() if spared else trial.failure(error))
-
-    def _job(self, number: int) -> tuple[Combination, int]:
-        """Seed by seed, so that a sweep that is cut short has some of every combination."""
-        offset, place = divmod(number, len(self.combinations))
-        return self.combinations[place], self.combinations[place].settings.seed + offset
-
-    def _add(self, combination: Combination, seed: int, result: trial.Trial) -> None:
-        combination.add(seed, result)
-        self._collected += 1
 
 
 def sweep(
@@ -244,25 +136,59 @@ def sweep(
 ) -> Sweep:
     """Train every combination of `axes` on `seeds` seeds, here or on any executor."""
     experiment = Sweep(axes, world, seeds, settings)
-    try:
-        experiment.run(executor)
-    except BrokenExecutor as error:  # it is the caller's, so it cannot be started again here
-        experiment.give_up(error)
-    finally:
-        for _, _, future in experiment.waiting:
-            future.cancel()
+    experiment.finish(executor)
     return experiment
 
 
-def _succeeded(future: Future[trial.Trial]) -> bool:
-    return future.done() and not future.cancelled() and not future.exception()
+def unsolved(runs: Runs) -> int:
+    return runs.values("solved").count(False)
 
 
-def _values(name: str, values: Iterable[Any]) -> list[Value]:
-    setting = find(name)
-    if setting.name == "seed":
+def endless(runs: Runs) -> int:
+    """Runs whose greedy policy may never end, and at γ = 1 has no finite value."""
+    return sum(map(math.isinf, runs.values("greedy-value")))
+
+
+def estimate(runs: Runs, figure: str) -> Estimate:
+    """Over the runs that it applies to. One that never solved counts as needing every episode.
+
+    So an endless run has no part in the greedy value, nor one that loops in the route's length.
+    """
+    values = np.array(runs.values("route" if figure == "greedy_length" else FIGURES[figure]), float)
+    if figure == "episodes_to_solve":
+        values = np.minimum(values, runs.values("episodes"))
+    return share_of(values) if figure == "solved" else mean_of(values[np.isfinite(values)])
+
+
+def _plain(figure: str, value: object) -> object:
+    missing = value != value or (figure == "episodes_to_solve" and value == NEVER)
+    return None if missing else value
+
+
+def _listed(name: str, values: Iterable[Any]) -> list[Any]:
+    if plain_name(name) == "seed":
         raise SettingError("seed", "is not swept by name. Use --seeds N, and --seed for the first.")
-    if isinstance(values, str) or not (listed := list(values)):
-        raise SettingError(setting.name, "needs a list of one or more values to sweep.")
-    parsed = listed if setting.name == "algo" else [setting.parse(value) for value in listed]
-    return list(dict.fromkeys(parsed))
+    if isinstance(values, str) or not isinstance(values, Iterable) or not (listed := list(values)):
+        raise SettingError(plain_name(name), "needs a list of one or more values to sweep.")
+    return listed
+
+
+def _parsed(name: str, values: list[Any], known: Mapping[str, Setting]) -> list[Any]:
+    if name not in ("algo", "world"):
+        values = [find(name, known).parse(value) for value in values]
+    return list(dict.fromkeys(values))
+
+
+def _name(world: World | None, number: int, among: list[World | None]) -> str:
+    """What tells a world from the others in a table."""
+    names = [each.name if each else "maze" for each in among]
+    name = names[number - 1]
+    return name if name and names.count(name) == 1 else f"{name or 'world'} {number}"
+
+
+def _check_size(combinations: int, seeds: int) -> None:
+    if seeds < 1 or combinations > MOST_COMBINATIONS or combinations * seeds > MOST_RUNS:
+        raise QmazeError(
+            f"{combinations:,} combinations of {seeds:,} seeds cannot be run. The limits are "
+            f"{MOST_COMBINATIONS:,} combinations, and from 1 to {MOST_RUNS:,} runs."
+        )

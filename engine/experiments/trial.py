@@ -1,69 +1,82 @@
-"""One run of a sweep, trained and boiled down to a few figures."""
+"""One run of an experiment, trained to the end, with the exact answer to hand."""
 
-from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis.assessment import Truth
-from engine.api import start
-from engine.errors import QmazeError
-from engine.settings import Options
+from engine.analysis.assessment import Assessment
+from engine.analysis.progress import Progress
+from engine.analysis.truth import Truth
+from engine.exact.dynamic_programming import Solution
+from engine.settings import Settings
 from engine.support.arrays import Floats
 from engine.training.run import Run
-from engine.worlds.world import World
 
 CHECKPOINTS = 50
-CURVES = ("reward", "steps")
-FIGURES = (
-    *("steps", "greedy_outcome", "greedy_length", "greedy_value", "optimal_value"),
-    *("shortest_path", "mean_reward", "success_rate", "falls", "solved", "episodes_to_solve"),
-    *("greedy_success", "optimum_arrives"),
-)
+CURVES = "reward", "steps"
 
 
-@dataclass(frozen=True)
+class Axis(NamedTuple):
+    """What a curve runs along, and how much of that each point stands for."""
+
+    unit: str  # "episode" or "step"
+    width: int
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Axis":
+        unit, length = (
+            ("episode", settings.episodes) if settings.episodes else ("step", settings.total_steps)
+        )
+        return cls(unit, -(-(length or 1) // CHECKPOINTS))
+
+
 class Trial:
-    record: dict[str, Any]
-    curves: dict[str, Floats]  # empty if the run raised
+    """Measures read this. With `checkpoints`, it looks in on the way, which changes nothing."""
 
+    def __init__(self, run: Run, *, checkpoints: bool) -> None:
+        self.run, self._truth = run, Truth(run.task)
+        self.solved_since: int | None = None  # an episode
+        for k in range(1, CHECKPOINTS + 1) if checkpoints else ():
+            episodes, steps = (
+                -(-each * k // CHECKPOINTS) for each in (run.schedule.episodes, run.schedule.steps)
+            )
+            before = run.steps
+            run.advance(steps - run.steps, episodes)
+            if run.steps > before:
+                solved = self.truth.solves(run.q.argmax(axis=1))
+                self.solved_since = (self.solved_since or max(1, run.episodes)) if solved else None
+        run.train()
+        self.mdp, self.settings = run.mdp, run.settings
 
-def attempt(world: World | None, options: Options, bin_width: int) -> Trial:
-    """Train one run. If it raises, that is its result, and the others go on."""
-    try:
-        return measure(start(world, **options), bin_width)
-    except Exception as error:
-        return failure(error)
+    @property
+    def truth(self) -> Truth:
+        """For the map as it is now."""
+        if self._truth.mdp is not self.run.mdp:
+            self._truth = Truth(self.run.task)
+        return self._truth
 
+    @cached_property
+    def assessment(self) -> Assessment:
+        return Assessment(Progress.of(self.run), self.truth)
 
-def failure(error: BaseException) -> Trial:
-    if isinstance(error, BrokenExecutor):
-        return Trial({"error": "its worker process died: it crashed, or ran out of memory."}, {})
-    message = str(error) if isinstance(error, QmazeError) else f"{type(error).__name__}: {error}"
-    return Trial({"error": message}, {})
+    @property
+    def optimum(self) -> Solution:
+        return self.truth.optimum
 
-
-def measure(run: Run, bin_width: int = 1) -> Trial:
-    """Train `run` to the end, looking in at each checkpoint. Looking changes nothing.
-
-    Each point of a curve is the mean of `bin_width` episodes, so that runs of any length line up.
-    """
-    truth, budget = Truth(run.task), run.settings.episodes
-    solved_since: int | None = None
-    for checkpoint in sorted({-(-budget * k // CHECKPOINTS) for k in range(1, CHECKPOINTS + 1)}):
-        run.train(checkpoint)
-        policy = run.q.argmax(axis=1)
-        solved_since = (solved_since or checkpoint) if truth.solves(policy) else None
-
-    route, history = run.mdp.route(policy), run.history
-    figures = (
-        *(run.steps, route.outcome, route.moves, truth.value_of(policy), truth.optimum.value),
-        *(run.mdp.shortest, history.recent_mean("reward"), history.recent_mean("success")),
-        *(run.falls, solved_since is not None, solved_since),
-        *(truth.arrival(policy), not truth.optimum_avoids),
-    )
-    record = {**run.settings.options(), **dict(zip(FIGURES, figures, strict=True)), "error": None}
-    bins = (history["episode"] // bin_width).astype(int)
-    sizes = np.bincount(bins).clip(min=1)
-    return Trial(record, {name: np.bincount(bins, history[name]) / sizes for name in CURVES})
+    def curves(self, axis: Axis) -> dict[str, Floats]:
+        """Each point is the mean of the episodes in its stretch, so that runs line up."""
+        history = self.run.history
+        if not self.run.episodes:
+            return {}
+        at, end = history["episode"], self.run.episodes
+        if axis.unit == "step":  # the history may hold only every 2nd, 4th… episode
+            taken, end = history["steps"].cumsum(), self.run.steps
+            at = taken * (self.run.steps_before / taken[-1]) - 1
+        bins, points = (at // axis.width).astype(int), np.arange(-(-end // axis.width))
+        sizes = np.bincount(bins)
+        some = np.flatnonzero(sizes)
+        return {
+            name: np.interp(points, some, np.bincount(bins, history[name])[some] / sizes[some])
+            for name in CURVES
+        }

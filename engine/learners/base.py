@@ -1,30 +1,70 @@
 """What every learner has in common."""
 
+from typing import Any, ClassVar
+
+from engine.learners.exploration import EXPLORATIONS, EpsilonGreedy, Exploration, draw
+from engine.learners.own_choice import NO_ROLL, OwnChoice
+from engine.learners.parameters import declared_by
 from engine.learners.table import Table
 from engine.settings import Settings
-from engine.streams import PLANNING, Stream
+from engine.streams import PLANNING, SIDES, Stream
 from engine.support.native import Action, State, attributes, mypyc_attr
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Learner:
-    """Subclass this and define `learn`.
+    """Subclass this and define `learn`. Define `choose` or `policy` to explore in your own way.
 
     A learner sees only its own experience: never the maze, the model or the exact answer.
-    The run chooses the actions, ε-greedily from `table`, and keeps α, γ and ε up to date.
     """
 
+    # Its traits, which a subclass inherits.
+    title: ClassVar[str] = ""
+    summary: ClassVar[str] = ""
+    on_policy: ClassVar[bool] = False  # it learns the value of its own exploring policy, not Q*
+    effort: ClassVar[float] = 1.0  # how many times the usual episodes it needs
+    defaults: ClassVar[dict[str, Any]] = {}  # settings that suit it better than the usual ones
+    saves: ClassVar[tuple[str, ...]] = ()  # a built-in learner's state, besides Q
+
     # Slots stay quick to read after a snapshot has looked at the instance; a dict does not.
-    __slots__ = ("alpha", "epsilon", "gamma", "lambda_", "planning", "random", "table")
+    __slots__ = (
+        "alpha",
+        "chooser",
+        "exploration_rule",
+        "gamma",
+        "lambda_",
+        "planning",
+        "random",
+        "table",
+    )
 
     def __init__(self, table: Table, settings: Settings) -> None:
         self.table = table
         self.alpha: float = settings.alpha
         self.gamma: float = settings.gamma
-        self.epsilon: float = settings.epsilon
-        self.lambda_: float = settings.lambda_
-        self.planning: int = settings.planning
+        self.lambda_: float = 0.0
+        self.planning: int = 0
         self.random = Stream(settings.seed, PLANNING)
+        self.exploration_rule: Exploration = EXPLORATIONS[settings.explore](table)
+        self.chooser: Exploration = self.exploration_rule  # the loop asks this, saving a call
+        if _defines(self, "choose") or _defines(self, "policy"):
+            policy = self.policy if _defines(self, "policy") else None
+            self.chooser = OwnChoice(table, self.choose, policy)
+        configure(self, settings, 0)
+
+    def choose(self, state: State) -> Action:
+        """An action: drawn from `policy` if you define that, and otherwise as `--explore` says."""
+        own = self.chooser if isinstance(self.chooser, OwnChoice) else None
+        roll = own.take_roll() if own else NO_ROLL
+        if roll == NO_ROLL:  # this choice is the learner's own idea, as in planning
+            roll = self.random.below(SIDES)
+        if own and own.own_policy is not None:
+            return draw(own.policy(state), roll)
+        return self.exploration_rule.choose(state, roll)
+
+    def policy(self, state: State) -> Any:
+        """The chance of each action, as a list. It must change nothing."""
+        return self.exploration_rule.policy(state)
 
     def learn(
         self,
@@ -47,3 +87,35 @@ class Learner:
 
     def tables(self) -> list[Table]:
         return [each for each in attributes(self).values() if isinstance(each, Table)]
+
+    @property
+    def epsilon(self) -> float:
+        """ε as it is now; 0 under any rule but ε-greedy."""
+        rule = self.exploration_rule
+        return rule.level if isinstance(rule, EpsilonGreedy) else 0.0
+
+    @epsilon.setter
+    def epsilon(self, epsilon: float) -> None:
+        if isinstance(self.exploration_rule, EpsilonGreedy):
+            self.exploration_rule.set_level(epsilon)
+
+
+def configure(learner: Learner, settings: Settings, episode: int) -> None:
+    """Hand a learner its settings: at the start, and again whenever one changes mid-run."""
+    learner.gamma = settings.gamma
+    learner.lambda_ = settings.parameters.get("lambda", learner.lambda_)
+    learner.planning = settings.parameters.get("planning", learner.planning)
+    for attribute, declared in declared_by(type(learner)).items():
+        setattr(learner, attribute, settings.parameters.get(declared.name, declared.default))
+
+    wanted = EXPLORATIONS[settings.explore]
+    if type(learner.exploration_rule) is not wanted:
+        learner.exploration_rule = wanted(learner.table)
+        if not isinstance(learner.chooser, OwnChoice):
+            learner.chooser = learner.exploration_rule
+    learner.exploration_rule.follow(settings, episode)
+
+
+def _defines(learner: Learner, method: str) -> bool:
+    own = getattr(type(learner), method)
+    return callable(own) and own is not getattr(Learner, method)

@@ -1,5 +1,7 @@
 """Double Q-learning. Sutton & Barto §6.7."""
 
+from typing import ClassVar
+
 from engine.learners.base import Learner
 from engine.learners.table import Table
 from engine.settings import Settings
@@ -9,6 +11,11 @@ from engine.support.native import Action, State, mypyc_attr
 @mypyc_attr(allow_interpreted_subclasses=True)
 class DoubleQ(Learner):
     """The max of noisy estimates is too high, so one table picks and another judges."""
+
+    title: ClassVar[str] = "Double Q"
+    summary: ClassVar[str] = "One table picks, another judges."
+    effort: ClassVar[float] = 2.0
+    saves: ClassVar[tuple[str, ...]] = ("first", "second")
 
     def __init__(self, table: Table, settings: Settings) -> None:
         super().__init__(table, settings)
@@ -32,7 +39,8 @@ class DoubleQ(Learner):
         if not terminated:
             best = picker.rows[next_state].best_actions
             future = judge.q[next_state][best[self.random.below(len(best))]]
-        picker.update(state, action, reward + self.gamma * future, self.alpha)
+        target = reward + self.gamma * future
+        picker.update(state, action, target, self.alpha, reward, future)
 
         # The agent acts on the mean of the two.
         mean = (picker.q[state][action] + judge.q[state][action]) / 2

@@ -1,6 +1,9 @@
 """Dyna-Q. Sutton & Barto §8.2."""
 
+from typing import Any, ClassVar
+
 from engine.learners.base import Learner
+from engine.learners.parameters import parameter
 from engine.learners.table import Table
 from engine.settings import Settings
 from engine.support.native import Action, State, mypyc_attr
@@ -9,6 +12,11 @@ from engine.support.native import Action, State, mypyc_attr
 @mypyc_attr(allow_interpreted_subclasses=True)
 class DynaQ(Learner):
     """Q-learning that remembers what each move did, and replays its memories between steps."""
+
+    title: ClassVar[str] = "Dyna-Q"
+    summary: ClassVar[str] = "Replays its memories between steps."
+    saves: ClassVar[tuple[str, ...]] = ("model", "tried")
+    PLANNING: ClassVar[Any] = parameter(5, "Dyna-Q's replays for each step.", low=0, high=1000)
 
     def __init__(self, table: Table, settings: Settings) -> None:
         super().__init__(table, settings)
@@ -41,7 +49,8 @@ class DynaQ(Learner):
     ) -> None:
         """Q-learning's target, R + γ max Q(S′, ·), for real and remembered steps alike."""
         future = 0.0 if terminated else self.table.rows[next_state].best_value
-        self.table.update(state, action, reward + self.gamma * future, self.alpha)
+        target = reward + self.gamma * future
+        self.table.update(state, action, target, self.alpha, reward, future)
 
     def needs_next_action(self) -> bool:
         return False

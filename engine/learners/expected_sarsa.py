@@ -1,5 +1,7 @@
 """Expected SARSA. Sutton & Barto §6.6."""
 
+from typing import ClassVar
+
 from engine.learners.base import Learner
 from engine.support.native import Action, State, mypyc_attr
 
@@ -7,6 +9,10 @@ from engine.support.native import Action, State, mypyc_attr
 @mypyc_attr(allow_interpreted_subclasses=True)
 class ExpectedSarsa(Learner):
     """SARSA without the luck: it averages over the next move instead of sampling it."""
+
+    title: ClassVar[str] = "Expected SARSA"
+    summary: ClassVar[str] = "Averages over its next moves."
+    on_policy: ClassVar[bool] = True
 
     def learn(
         self,
@@ -18,18 +24,9 @@ class ExpectedSarsa(Learner):
         terminated: bool,
     ) -> None:
         """The target is R + γ Σ π(a | S′) Q(S′, a)."""
-        future = 0.0 if terminated else self.expected_value(next_state)
-        self.table.update(state, action, reward + self.gamma * future, self.alpha)
-
-    def expected_value(self, state: State) -> float:
-        """π takes any action with chance ε, and otherwise a best one."""
-        row = self.table.q[state]
-        total = 0.0
-        for value in row:  # sum() rounds differently from one Python to the next
-            total += value
-        return (
-            self.epsilon * total / len(row) + (1 - self.epsilon) * self.table.rows[state].best_value
-        )
+        future = 0.0 if terminated else self.chooser.expected_value(next_state)
+        target = reward + self.gamma * future
+        self.table.update(state, action, target, self.alpha, reward, future)
 
     def needs_next_action(self) -> bool:
         return False

@@ -1,6 +1,6 @@
 """On-policy first-visit Monte Carlo control. Sutton & Barto §5.4."""
 
-from typing import Final
+from typing import Any, ClassVar, Final
 
 from engine.learners.base import Learner
 from engine.learners.table import Table
@@ -13,6 +13,18 @@ LONGEST: Final = 1 << 20  # steps in one return; a longer episode is learned fro
 @mypyc_attr(allow_interpreted_subclasses=True)
 class MonteCarlo(Learner):
     """It waits for the episode to end, and averages the returns that really followed."""
+
+    title: ClassVar[str] = "Monte Carlo"
+    summary: ClassVar[str] = "Averages whole episodes' returns."
+    on_policy: ClassVar[bool] = True
+    effort: ClassVar[float] = 10.0
+    defaults: ClassVar[dict[str, Any]] = {
+        "epsilon_decay": 0.999,
+        "softmax": {"temperature": 100, "temperature_decay": 0.999},
+        # Its first returns are never forgotten, so UCB must all but take the actions in turn.
+        "ucb": {"ucb_c": 1e5},
+    }
+    saves: ClassVar[tuple[str, ...]] = ("episode", "seen", "samples", "rest")
 
     def __init__(self, table: Table, settings: Settings) -> None:
         super().__init__(table, settings)
@@ -42,9 +54,9 @@ class MonteCarlo(Learner):
         """The target is the return, G = R + γ G′, and α = 1/n makes Q its running mean."""
         return_ = self.rest
         for state, action, reward, first_visit in reversed(self.episode):
-            return_ = reward + self.gamma * return_
+            future, return_ = return_, reward + self.gamma * return_
             if first_visit:
                 count = self.samples[state, action] = self.samples.get((state, action), 0) + 1
-                self.table.update(state, action, return_, 1 / count)
+                self.table.update(state, action, return_, 1 / count, reward, future)
         self.episode.clear()
         self.seen.clear()

@@ -8,12 +8,13 @@ import sys
 import threading
 import types
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from engine.errors import MISHAPS, LearnerError
 from engine.learners.base import Learner
 from engine.streams import GLOBAL
 from engine.support.native import attributes
@@ -64,19 +65,23 @@ class Surroundings:
         self.states = {name: self._seeded(each) for name, each in self.generators.items()}
 
     @contextmanager
-    def in_force(self) -> Iterator[None]:
+    def in_force(self, looking: bool = False) -> Iterator[None]:
         with _one_at_a_time, self._neighbours.importable():
             theirs = self._exchange(self.states)
             try:
                 yield
             finally:
-                self.states = self._exchange(theirs)
+                ours = self._exchange(theirs)
+                self.states = self.states if looking else ours
 
     def made(self, make: Callable[[], Learner]) -> Learner:
         """A new learner. One with generators is made twice, to see which were given no seed."""
         before = self.states
         with self.in_force():
             first = make()
+        if not hasattr(first, "random"):
+            name = type(first).__name__
+            raise TypeError(f"{name}.__init__ must call super().__init__(table, settings).")
         if not (own := _generators(attributes(first))):
             return first
         self.states = before
@@ -100,6 +105,16 @@ class Surroundings:
         for name, each in self.generators.items():
             _set_state(each, states[name])
         return before
+
+
+@contextmanager
+def blaming_the_learner(surroundings: Surroundings | None, looking: bool) -> Iterator[None]:
+    """With its surroundings in force. Whatever it raises is told with the line that raised it."""
+    with surroundings.in_force(looking) if surroundings else nullcontext():
+        try:
+            yield
+        except MISHAPS as error:
+            raise LearnerError.blame(error) from error
 
 
 def own_namespaces(rule: type[Learner]) -> list[Namespace]:

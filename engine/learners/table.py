@@ -11,6 +11,8 @@ from engine.support.arrays import PIECE, Floats
 from engine.support.native import Action, State
 
 _LOWEST: Final = -1e999
+_UNTOLD: Final = 1e999
+BARRED: Final = -1e300  # Q of an action that is not allowed: never the max, and 0 times it is 0
 
 
 class Update(NamedTuple):
@@ -23,15 +25,22 @@ class Update(NamedTuple):
     target: float
     alpha: float
     new: float
+    reward: float | None = None  # target = reward + γ · future, if the learner told them
+    future: float | None = None
+
+
+def _told(term: float) -> float | None:
+    return None if term == _UNTOLD else term
 
 
 class Row:
     """One state's values, with the best of them kept ready."""
 
-    __slots__ = ("best_actions", "best_value", "leader", "q", "rival")
+    __slots__ = ("actions", "best_actions", "best_value", "leader", "q", "rival")
 
     def __init__(self, q: list[float], actions: list[int]) -> None:
         self.q = q
+        self.actions = actions  # those that are allowed here
         self.best_value: float = q[0]  # max Q(S, ·)
         self.best_actions = actions  # all that tie for it
         self.leader = -1  # the best action, where there is just one
@@ -46,7 +55,7 @@ class Table:
     """
 
     def __init__(self, values: ArrayLike, name: str = "Q") -> None:
-        start = np.asarray(values, dtype=float)
+        start = np.maximum(np.asarray(values, dtype=float), BARRED)
         self.name = name
         self.actions: list[int] = list(range(start.shape[1]))
         self.q: list[list[float]] = []
@@ -57,15 +66,32 @@ class Table:
         self._alone = [[action] for action in self.actions]
         for state in np.flatnonzero((start != start[:, :1]).any(axis=1)).tolist():
             self._rank(self.rows[state])
+        for state in np.flatnonzero((start == BARRED).any(axis=1)).tolist():
+            self.rows[state].actions = np.flatnonzero(start[state] > BARRED).tolist()
 
-    def update(self, state: State, action: Action, target: float, alpha: float) -> None:
-        """Q(S, A) ← Q(S, A) + α [target − Q(S, A)]"""
+    def update(
+        self,
+        state: State,
+        action: Action,
+        target: float,
+        alpha: float,
+        reward: float = _UNTOLD,
+        future: float = _UNTOLD,
+    ) -> None:
+        """Q(S, A) ← Q(S, A) + α [target − Q(S, A)]
+
+        `reward` and `future` are the target's terms. They serve only to explain it.
+        """
         row = self.rows[state]
         old = row.q[action]
         row.q[action] = new = old + alpha * (target - old)
 
         if self.log is not None:
-            self.log.append(Update(self.name, state, action, old, target, alpha, new))
+            self.log.append(
+                Update(
+                    self.name, state, action, old, target, alpha, new, _told(reward), _told(future)
+                )
+            )
 
         # The rest keeps the best up to date. Most updates leave the leader where it was.
         if action == row.leader:
@@ -85,8 +111,9 @@ class Table:
 
     def _rank(self, row: Row) -> None:
         best = rival = _LOWEST
-        leaders = self.actions
-        for action, value in enumerate(row.q):
+        leaders, q = self.actions, row.q
+        for action in self.actions:
+            value = q[action]
             if value > best:
                 best, rival, leaders = value, best, self._alone[action]
             elif value == best:
@@ -111,5 +138,21 @@ class Table:
 class PlainTable(Table):
     """For a user's learner: numpy's numbers become Python's, or one float32 would infect all Q."""
 
-    def update(self, state: State, action: Action, target: float, alpha: float) -> None:
-        Table.update(self, index(state), index(action), float(target), float(alpha))
+    def update(
+        self,
+        state: State,
+        action: Action,
+        target: float,
+        alpha: float,
+        reward: float = _UNTOLD,
+        future: float = _UNTOLD,
+    ) -> None:
+        Table.update(
+            self,
+            index(state),
+            index(action),
+            float(target),
+            float(alpha),
+            float(reward),
+            float(future),
+        )

@@ -8,12 +8,13 @@ from engine.support.arrays import Flags, Floats, Ints
 
 def uniform(mdp: MDP) -> Floats:
     """The random policy."""
-    return np.full((mdp.states, mdp.actions), 1 / mdp.actions)
+    return _evenly(mdp.allowed)
 
 
-def epsilon_greedy(best: Flags, epsilon: float) -> Floats:
-    """Any action with chance ε, and otherwise one of the `best`, all equally likely."""
-    chances: Floats = epsilon / best.shape[-1] + (1 - epsilon) * best / best.sum(-1, keepdims=True)
+def epsilon_greedy(best: Flags, epsilon: float, allowed: Flags | None = None) -> Floats:
+    """Any `allowed` action with chance ε, and otherwise one of the `best`, all equally likely."""
+    anything = 1 / best.shape[-1] if allowed is None else _evenly(allowed)
+    chances: Floats = epsilon * anything + (1 - epsilon) * _evenly(best)
     return chances
 
 
@@ -27,3 +28,8 @@ def only(choices: Ints, actions: int) -> Flags:
     """One chosen action for each state, as flags."""
     chosen: Flags = choices[:, None] == np.arange(actions)
     return chosen
+
+
+def _evenly(among: Flags) -> Floats:
+    chances: Floats = among / among.sum(axis=-1, keepdims=True)
+    return chances

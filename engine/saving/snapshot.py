@@ -1,34 +1,33 @@
-"""A run frozen at one moment. Saving, undo and rewind all go through here."""
+"""A run frozen at one moment. Saving, undo, rewind and pickling all go through here."""
 
+import copyreg
 import math
 from dataclasses import dataclass, field, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.learners import Algorithm
+from engine.saving.learner_state import pack_learner, unpack_learner
 from engine.saving.packing import Packer
-from engine.settings import Settings
-from engine.support.native import attributes
+from engine.training.episode import NONE
 from engine.training.history import COLUMNS
-from engine.training.run import NONE, Run
-from engine.training.schedule import Schedule
+from engine.training.run import Run
 from engine.training.task import Task
 
-_COUNTS = "episodes", "steps", "goals", "falls", "turn", "length", "episode_falls"
+_COUNTS = "episodes", "steps", "goals", "falls", "length", "episode_falls", "starts"
 _AMOUNTS = "last_reward", "episode_reward", "episode_return", "discount"
-_PLAIN = (
-    *_COUNTS,
-    *_AMOUNTS,
-    "state",
-    "action",
-    "last_state",
-    "last_action",
-    "exploring",
-    "by_hand",
-)
+# The names in `facts` of an episode's attributes.
+_OF_THE_EPISODE = {
+    "state": "state",
+    "action": "action",
+    "exploring": "explored",
+    "length": "length",
+    "episode_falls": "falls",
+    "episode_reward": "reward",
+    "episode_return": "return_",
+    "discount": "discount",
+}
 NOT_SAVED = "could not be saved, and so began afresh: "
 MISFITS = ValueError, LookupError, TypeError, AttributeError, ArithmeticError  # of damaged facts
 
@@ -38,7 +37,6 @@ class Snapshot:
     """Everything that affects a run's future: `facts` is plain JSON, and indexes `arrays`."""
 
     task: Task
-    algorithm: Algorithm
     facts: dict[str, Any]
     arrays: list[NDArray[Any]]
     before: str = ""  # the change that came next, which undo takes back
@@ -57,9 +55,6 @@ class Snapshot:
     def episodes(self) -> int:
         return int(self.facts["episodes"])
 
-    def learned_by(self, algorithm: Algorithm) -> "Snapshot":
-        return replace(self, task=replace(self.task, algorithm=algorithm), algorithm=algorithm)
-
     def for_file(self) -> "Snapshot":
         """Without what only memory can hold. That starts afresh, as a mark in the run records."""
         if not (unfit := self.unfit_for_files):
@@ -72,35 +67,57 @@ class Snapshot:
 
 
 def snapshot(run: Run) -> Snapshot:
-    history, table = run.history, run.learner.table
-    visits = run.visits
+    history, episode, visits = run.history, run.episode, run.visits
     visits = visits.astype(np.min_scalar_type(visits.max()))
-    packer = Packer(
-        [table.array(), visits, np.array(history.fresh, float), history.tail, *history.chunks]
-    )
-
-    # Whatever a learner's `__init__` takes from its arguments, it will take again.
-    remade: list[object] = [table, table.q, table.rows]
-    if run.surroundings:
-        remade += run.surroundings.generators.values()
-    learner, unfit = {}, {}
-    for name, value in attributes(run.learner).items():
-        if not (callable(value) or isinstance(value, Settings) or any(value is x for x in remade)):
-            first = len(packer.arrays)
-            learner[name] = packer.pack_whole(value)
-            for boxed in (each for each in packer.arrays[first:] if each.dtype.hasobject):
-                unfit[name] = "object array" if boxed.ndim else type(boxed[()]).__name__
+    q, fresh = run.learner.table.array(), np.array(history.fresh, float)
+    packer = Packer([q, visits, fresh, history.tail, *history.chunks])
+    of_the_learner, unfit = pack_learner(run, packer)
+    last_state, last_action, last_reward = episode.waiting or (NONE, NONE, 0.0)
     facts = {
-        **{name: getattr(run, name) for name in _PLAIN},
-        "learner": learner,
-        "starts": run.starts.position,
-        "schedule": [run.schedule.since, run.schedule.level],
-        "history": [history.stride, len(history.chunks)],
+        "episodes": run.episodes,
+        "steps": run.steps,
+        "goals": run.goals,
+        "falls": run.falls,
+        "by_hand": run.by_hand,
         "marks": run.marks,
+        "starts": run.environment.starts.position,
+        "noise": run.environment.noise.position,
+        "history": [history.stride, len(history.chunks)],
+        "last_state": last_state,
+        "last_action": last_action,
+        "last_reward": last_reward,
+        **{name: getattr(episode, attribute) for name, attribute in _OF_THE_EPISODE.items()},
+        **of_the_learner,
     }
-    if run.surroundings:
-        facts["generators"] = packer.pack(run.surroundings.states)
-    return Snapshot(run.task, run.algorithm, facts, packer.arrays, unfit_for_files=unfit)
+    return Snapshot(run.task, facts, packer.arrays, unfit_for_files=unfit)
+
+
+def restore(moment: Snapshot) -> Run:
+    """A new run that carries on from this moment exactly as the old one would."""
+    facts = moment.facts
+    q, visits, fresh, tail, *rest = moment.arrays
+    run = Run(moment.task, q)
+    episode, environment, history = run.episode, run.environment, run.history
+    for name, attribute in _OF_THE_EPISODE.items():
+        setattr(episode, attribute, type(getattr(episode, attribute))(facts[name]))
+    if facts["last_state"] != NONE:
+        episode.waiting = (
+            int(facts["last_state"]),
+            int(facts["last_action"]),
+            float(facts["last_reward"]),
+        )
+    run.episodes, run.goals, run.by_hand = facts["episodes"], facts["goals"], facts["by_hand"]
+    run.steps_before = facts["steps"] - episode.length
+    run.falls_before = facts["falls"] - episode.falls
+    run.marks = [(int(number), str(what)) for number, what in facts["marks"]]
+
+    environment.earlier_visits = visits
+    environment.starts.position, environment.noise.position = facts["starts"], facts.get("noise", 0)
+    history.stride, chunks = facts["history"]
+    history.fresh, history.tail = fresh.tolist(), tail.reshape(-1, len(COLUMNS))
+    history.chunks = rest[:chunks]
+    unpack_learner(run, facts, Packer(moment.arrays))
+    return run
 
 
 def check_fit(moment: Snapshot) -> None:
@@ -108,7 +125,7 @@ def check_fit(moment: Snapshot) -> None:
     facts, mdp, maze = moment.facts, moment.task.mdp, moment.task.maze
     q, visits, fresh, tail, *rest = moment.arrays
     (stride, chunks), (since, level) = facts["history"], facts["schedule"]
-    counts = [*(facts[name] for name in _COUNTS), facts["starts"], since, chunks, stride - 1]
+    counts = [*(facts[name] for name in _COUNTS), facts.get("noise", 0), since, chunks, stride - 1]
     rules = moment.task.settings
     if not (
         q.shape == visits.shape == (mdp.states, mdp.actions)
@@ -118,8 +135,9 @@ def check_fit(moment: Snapshot) -> None:
         and facts["state"] in range(mdp.states)
         and facts["last_state"] in range(NONE, mdp.states)
         and all(facts[name] in range(NONE, mdp.actions) for name in ("action", "last_action"))
+        and facts["length"] <= facts["steps"]
         and facts["length"] <= rules.max_steps
-        and 0 <= level <= 1
+        and 0 <= level <= (1 if rules.explore == "epsilon-greedy" else 1e9)
         and since <= facts["episodes"]
         and len(fresh) % len(COLUMNS) == tail.size % len(COLUMNS) == 0
         and bool(facts["episodes"]) == bool(len(fresh) or chunks)
@@ -130,32 +148,4 @@ def check_fit(moment: Snapshot) -> None:
         raise ValueError("the run does not fit its world")
 
 
-def restore(moment: Snapshot) -> Run:
-    """A new run that carries on from this moment exactly as the old one would."""
-    facts = moment.facts
-    q, visits, fresh, tail, *rest = moment.arrays
-    run = Run(moment.task, moment.algorithm, q)
-    for name in _PLAIN:
-        setattr(run, name, type(getattr(run, name))(facts[name]))
-    run.earlier_visits = visits
-    run.starts.position = facts["starts"]
-    run.schedule = Schedule(run.settings, *facts["schedule"])
-    run.marks = [(int(episode), str(what)) for episode, what in facts["marks"]]
-
-    history = run.history
-    history.stride, chunks = facts["history"]
-    history.fresh, history.tail = fresh.tolist(), tail.reshape(-1, len(COLUMNS))
-    history.chunks = rest[:chunks]
-
-    packer = Packer(moment.arrays)
-    if run.surroundings and "generators" in facts:
-        run.surroundings.states |= packer.unpack(facts["generators"])
-    for name, packed in facts["learner"].items():
-        made = getattr(run.learner, name, None)
-        value = packer.unpack(packed, made)
-        if not moment.algorithm.own and type(value) is not type(made):
-            if not (isinstance(made, int | float) and isinstance(value, Real)):
-                raise TypeError(f"{name} is of the wrong type")
-            value = type(made)(float(value))  # as after `run.learner.alpha = 1`
-        setattr(run.learner, name, value)
-    return run
+copyreg.pickle(Run, lambda run: (restore, (snapshot(run),)))

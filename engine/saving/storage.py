@@ -5,41 +5,30 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine import learners
 from engine.errors import QmazeError
-from engine.learners import Algorithm
 from engine.learners.base import Learner
-from engine.mdp import MDP
 from engine.saving.snapshot import MISFITS, Snapshot, check_fit, restore, snapshot
-from engine.settings import SETTINGS, check
+from engine.saving.stored_task import NOT_LOADED, describe_task, described_task, learned_by, typed
 from engine.support.files import replacing
 from engine.training.run import Run
-from engine.training.task import Task
-from engine.worlds.maze import Maze
-from engine.worlds.world import LIKE_A_STEP, World
 
-FORMAT, VERSION = "qmaze-run", 1
+FORMAT, VERSION = "qmaze-run", 2
 MOST_BYTES = 8 * 2**30  # unpacked
 _INDEX = "run.json"
-_LABELS = {"name": str, "title": str, "note": str, "generated": bool, "edited": bool}
-_LISTS = "flags", "like_a_step", "learners"
 _KEEP_TO = "Keep its state in numbers, text, lists, tuples, sets, dicts and arrays."
-
-# Stands for a user's learner whose code was not named. Its runs cannot go on, but are saved again.
-NOT_LOADED = Algorithm("", Learner, own=True)
 
 # The runs that share a maze, with the one on show first. In a file, the first group is the
 # present, and any others are what undo would bring back, the latest first.
 Group = Sequence[Snapshot]
 Algo = str | type[Learner] | None
-Kind = TypeVar("Kind")
 
 
 class DamagedError(QmazeError):
@@ -77,7 +66,7 @@ def shortfall(groups: Sequence[Group]) -> str:
     """What `write` has to leave out, if anything."""
     for moment in (each for group in groups for each in group):
         for name, kind in moment.unfit_for_files.items():
-            title = moment.algorithm.title
+            title = moment.task.algorithm.title
             return f"{title}'s self.{name} holds a {kind}, which cannot be saved. {_KEEP_TO}"
     return ""
 
@@ -108,19 +97,8 @@ def _describe(moment: Snapshot, arrays: list[NDArray[Any]]) -> dict[str, Any]:
         arrays.extend(more)
         return list(range(len(arrays) - len(more), len(arrays)))
 
-    task, world = moment.task, moment.task.world
-    table = [getattr(world.table, part.name) for part in fields(MDP)] if world.table else []
     return {
-        "world": {
-            **{name: getattr(world, name) for name in (*_LABELS, *_LISTS)},
-            "settings": dict(world.settings),
-            "experiment": dict(world.experiment),
-            "maze": world.maze and {"lines": world.maze.lines, "push": world.maze.push},
-            "table": keep(table),
-        },
-        "settings": task.settings.options(),
-        "given": dict(task.given),
-        "auto": sorted(task.auto),
+        **describe_task(moment.task, keep),
         "facts": moment.facts,
         "arrays": keep(moment.arrays),
         "before": moment.before,
@@ -160,13 +138,16 @@ def _with_learner(groups: list[list[Snapshot]], algo: Algo) -> list[Group]:
         if not any(is_named(each) for group in groups for each in group):
             raise QmazeError(f"its learner is {shown}, not {named}. Leave --algo out.")
         loaded = learners.load(algo)
-        groups = [[x.learned_by(loaded) if is_named(x) else x for x in group] for group in groups]
+        groups = [
+            [replace(x, task=learned_by(x.task, loaded)) if is_named(x) else x for x in group]
+            for group in groups
+        ]
         groups.insert(0, groups.pop([any(map(is_named, each)) for each in groups].index(True)))
         groups[0].sort(key=lambda each: not is_named(each))
-    elif groups[0][0].algorithm is NOT_LOADED:
+    elif groups[0][0].task.algorithm is NOT_LOADED:
         raise QmazeError(f"it holds a run of {shown}. To load that code, add --algo {shown}")
     parted = (
-        [each for each in group if (each.algorithm is NOT_LOADED) == asleep]
+        [each for each in group if (each.task.algorithm is NOT_LOADED) == asleep]
         for group in groups
         for asleep in (False, True)
     )
@@ -177,36 +158,10 @@ def _snapshot(described: dict[str, Any], archive: zipfile.ZipFile) -> Snapshot:
     def arrays(numbers: list[int]) -> list[Any]:
         return [np.lib.format.read_array(archive.open(f"{number}.npy")) for number in numbers]
 
-    about, values = described["world"], described["settings"]
-    maze, table = about["maze"], arrays(about["table"])
-    labels: dict[str, Any] = {name: _typed(about[name], kind) for name, kind in _LABELS.items()}
-    labels |= {name: _words(about.get(name, [])) for name in _LISTS}
-    if (maze is None and not table) or not set(labels["like_a_step"]) <= set(LIKE_A_STEP):
-        raise ValueError("no world is like this")
-    world = World(
-        maze=None if maze is None else Maze(_words(maze["lines"]), tuple(maze["push"])),
-        table=MDP(*table) if table else None,
-        settings=check(about["settings"]),
-        experiment=check(about.get("experiment", {})),
-        **labels,
-    )
-    auto = frozenset(SETTINGS[name].name for name in _words(described["auto"]))
-    algorithm = learners.BUILT_IN.get(learners.canonical(values["algo"]), NOT_LOADED)
-    task = Task.exactly(world, values, check(described["given"]), auto, algorithm)
-    before = _typed(described.get("before", ""), str)
-    moment = Snapshot(task, algorithm, described["facts"], arrays(described["arrays"]), before)
+    task, before = described_task(described, arrays), typed(described.get("before", ""), str)
+    moment = Snapshot(task, described["facts"], arrays(described["arrays"]), before)
     check_fit(moment)
     return moment
-
-
-def _typed(value: object, kind: type[Kind]) -> Kind:
-    if not isinstance(value, kind):
-        raise TypeError(f"{value!r} is no {kind.__name__}")
-    return value
-
-
-def _words(value: object) -> tuple[str, ...]:
-    return tuple(_typed(each, str) for each in _typed(value, list))
 
 
 @contextmanager

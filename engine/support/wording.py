@@ -32,6 +32,8 @@ def share(chance: float) -> str:
 
 def setting_text(value: object) -> str:
     """A setting's value as a person would type it. A γ near 1 keeps the digits that show it."""
+    if value is None:
+        return "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, float):

@@ -1,22 +1,29 @@
-"""The MDP in the form that is quickest to take one step in."""
+"""The world as a learner meets it: one step at a time, by sampling the MDP."""
 
 from bisect import bisect_right
 
 import numpy as np
 
 from engine.mdp import MDP, Event
-from engine.streams import SIDES, Stream
+from engine.streams import NOISE, SIDES, STARTS, Stream
 from engine.support.arrays import PIECE, Ints
+from engine.support.native import Action, State, Whole
+
+_ENDS = [each.ends for each in Event]
+_FALLS = [each.is_fall for each in Event]
 
 
 class Outcome:
-    """One way that an action can turn out. A roll of `limit` or more means `otherwise`."""
+    """One way that an action can turn out. A gust above `limit` means `otherwise`."""
 
     __slots__ = (
         "event",
+        "fell",
         "index",
         "limit",
         "next_state",
+        "noise",
+        "noisy",
         "notable",
         "otherwise",
         "reward",
@@ -26,48 +33,73 @@ class Outcome:
 
     otherwise: "Outcome"  # the last of a chain needs none
 
-    def __init__(self, index: int, next_state: int, reward: float, event: int, limit: int) -> None:
+    def __init__(self, index: int, next_state: int, reward: float, event: int) -> None:
         self.index = index  # 0 is the intended outcome
         self.next_state = next_state
         self.reward = reward
+        self.noise = 0.0  # the standard deviation of the reward
+        self.noisy = False
         self.event = event
-        self.terminated = event >= _TRAP
-        self.notable = event >= _CLIFF
-        self.limit = limit
+        self.terminated: bool = _ENDS[event]
+        self.fell: bool = _FALLS[event]
+        self.notable: bool = self.terminated or self.fell
+        self.limit: Whole = SIDES - 1
         self.tries = 0  # of the action, counted on the first of its chain
 
 
-_CLIFF, _TRAP = int(Event.CLIFF), int(Event.TRAP)
+class Environment:
+    """It builds a state's outcomes when that is first visited, so a huge maze starts at once."""
 
-
-class Sampler:
-    """Builds a state's outcomes when it is first visited, so a huge maze starts at once."""
-
-    def __init__(self, mdp: MDP, anywhere: bool) -> None:
-        self.mdp = mdp
-        self.noisy: bool = mdp.noisy
-        self.outcomes: list[list[Outcome]] = [[]] * mdp.states
+    def __init__(self, mdp: MDP, anywhere: bool, seed: int) -> None:
+        self.starts, self.noise = Stream(seed, STARTS), Stream(seed, NOISE)
+        self.earlier_visits: Ints = np.zeros((mdp.states, mdp.actions), np.int64)
+        self.gusts: list[int] = []  # a random whole number below SIDES for each turn
         self._built: list[int] = []
         self._heads: list[Outcome] = []
-        chances = mdp.reachable / mdp.reachable.sum() if anywhere else mdp.start
+        self.become(mdp, anywhere)
+
+    def reset(self) -> int:
+        """A state to begin an episode in."""
+        if not self._limits:
+            return self._starts[0]
+        return self._starts[bisect_right(self._limits, self.starts.below(SIDES))]
+
+    def step(self, state: State, action: Action, turn: Whole) -> Outcome:
+        """What comes of this action. Where that is left to chance, the turn's gust decides."""
+        outcome = (self._outcomes[state] or self._build(state))[action]
+        outcome.tries += 1
+        if self.random:
+            gust = self.gusts[turn]
+            while gust > outcome.limit:
+                outcome = outcome.otherwise
+            if outcome.noisy:
+                reward = outcome.reward + outcome.noise * self.noise.normal()
+                return Outcome(outcome.index, outcome.next_state, reward, outcome.event)
+        return outcome
+
+    def become(self, mdp: MDP, anywhere: bool) -> None:
+        """Follow other rules from now on. With `anywhere`, episodes start in any state."""
+        if self._built:
+            self.earlier_visits = self.visits()
+        self.mdp = mdp
+        self.random: bool = mdp.noisy or mdp.noise is not None
+        self._outcomes: list[list[Outcome]] = [[]] * mdp.states
+        self._built, self._heads = [], []
+        chances = mdp.starts(anywhere)
         self._starts: list[int] = np.flatnonzero(chances).tolist()
         self._limits: list[int] = (chances[chances > 0].cumsum() * SIDES).astype(int).tolist()[:-1]
 
-    def start(self, stream: Stream) -> int:
-        """A state to begin an episode in."""
-        return self._starts[bisect_right(self._limits, stream.below(SIDES)) if self._limits else 0]
-
-    def tries(self) -> Ints:
+    def visits(self) -> Ints:
         """How often each action was taken, indexed [state, action]."""
-        counts = np.zeros((self.mdp.states, self.mdp.actions), np.int64)
-        built, width = self._built.copy(), self.mdp.actions
-        for first in range(0, len(built), PIECE):
+        counts = self.earlier_visits.astype(np.int64)
+        built, every_head, width = self._built.copy(), self._heads, counts.shape[1]
+        for first in range(0, min(len(built), len(every_head) // width), PIECE):
             states = built[first : first + PIECE]
-            heads = self._heads[first * width : (first + len(states)) * width]
-            counts[states] = np.fromiter([each.tries for each in heads], int).reshape(-1, width)
+            heads = every_head[first * width : (first + len(states)) * width]
+            counts[states] += np.fromiter([each.tries for each in heads], int).reshape(-1, width)
         return counts
 
-    def build(self, state: int) -> list[Outcome]:
+    def _build(self, state: int) -> list[Outcome]:
         """For each action, the head of a chain of its outcomes."""
         mdp = self.mdp
         chances: list[list[float]] = mdp.prob[state].tolist()
@@ -81,14 +113,20 @@ class Sampler:
             for k, chance in enumerate(chances[action]):
                 if chance > 0:
                     total += chance
-                    there, reward = next_states[action][k], rewards[action][k]
-                    limit = int(total * SIDES)
-                    chain.append(Outcome(k, there, reward, events[action][k], limit))
+                    outcome = Outcome(
+                        k, next_states[action][k], rewards[action][k], events[action][k]
+                    )
+                    outcome.limit = int(total * SIDES) - 1
+                    if mdp.noise is not None:
+                        outcome.noise = float(mdp.noise[state, action, k])
+                        outcome.noisy = outcome.noise > 0
+                    chain.append(outcome)
             for k in range(1, len(chain)):
                 chain[k - 1].otherwise = chain[k]
-            chain[-1].limit = SIDES
+            chain = chain or [Outcome(0, state, 0.0, Event.BUMP)]  # this action is not allowed
+            chain[-1].limit = SIDES - 1
             heads.append(chain[0])
-        self.outcomes[state] = heads
+        self._outcomes[state] = heads
         self._heads += heads
         self._built.append(state)
         return heads

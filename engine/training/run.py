@@ -1,106 +1,69 @@
-"""A run: one learner in one task. `Run._play` is the only learning loop in qmaze."""
+"""A run: one learner in one task. It keeps time, and leaves the learning to `loop.play`."""
 
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from operator import index
-from typing import Final, NamedTuple, SupportsIndex
+from typing import Final, SupportsIndex
 
 import numpy as np
 
-from engine.errors import MISHAPS, LearnerError, QmazeError
+from engine.errors import QmazeError
 from engine.learners import Algorithm
-from engine.learners.base import Learner
-from engine.learners.surroundings import Surroundings, own_namespaces
-from engine.learners.table import PlainTable, Table, Update
+from engine.learners.base import Learner, configure
+from engine.learners.surroundings import Surroundings, blaming_the_learner, own_namespaces
+from engine.learners.table import BARRED, PlainTable, Table, Update
 from engine.mdp import MDP, Event
 from engine.settings import Settings
-from engine.streams import BLOCK, EXPLORATION, SIDES, STARTS, WIND, Stream
+from engine.streams import BLOCK, EXPLORATION, WIND, Stream
 from engine.support.arrays import Floats, Ints
 from engine.support.native import Whole
-from engine.training.environment import Outcome, Sampler
+from engine.training.environment import Environment, Outcome
+from engine.training.episode import NONE, Episode, Step
 from engine.training.history import History
-from engine.training.schedule import Schedule
+from engine.training.loop import play
+from engine.training.schedule import ENDLESS, Schedule
 from engine.training.task import Task
 
-NONE: Final = -1  # no action, or no state
-ENDLESS: Final = 1 << 60
+NEW_MAP: Final = "the map changed"  # the mark that a world's own change leaves
 _GOAL: Final[int] = int(Event.GOAL)
 _MARKS: Final = 200
 
 
-class Step(NamedTuple):
-    """Everything that happened in one step."""
-
-    state: int
-    action: int
-    chosen_by: str  # "exploring", "exploiting" or "hand"
-    outcome: int  # which of the action's outcomes came; 0 is the intended one
-    event: Event
-    reward: float
-    next_state: int
-    next_action: int  # NONE if it is not chosen yet
-    updates: list[Update]  # none, one or many
-    ended: bool
-
-
 class Run:
-    """The same task and learner give the same run, bit for bit, however it is advanced."""
+    """The same task gives the same run, bit for bit, however it is advanced."""
 
-    def __init__(self, task: Task, algorithm: Algorithm, q: Floats | None = None) -> None:
-        settings, mdp = task.settings, task.mdp
+    def __init__(self, task: Task, q: Floats | None = None) -> None:
         if q is None:
-            q = np.where(mdp.live[:, None], settings.q_init, np.zeros(mdp.actions))
-        self.task = task
-        self.algorithm = algorithm
+            task = task.at_stage(0)
+            q = np.where(task.mdp.live[:, None], task.settings.q_init, np.zeros(task.mdp.actions))
+        settings = task.settings
+        self._next_change: int = ENDLESS
+        self._block_began: int = ENDLESS
+        self._adopt(task)
         self.surroundings: Surroundings | None = None
-        try:
-            self.learner: Learner = self._new_learner(q)
-        except MISHAPS as error:
-            raise LearnerError.blame(error) from error
+        with self.at_work():
+            self.learner: Learner = self._new_learner(np.where(task.mdp.allowed, q, BARRED))
+        self.environment = Environment(task.mdp, settings.random_starts, settings.seed)
+        self.episode = Episode(self.environment.reset())
         self.history = History()
-        self.schedule = Schedule(settings, 0, settings.epsilon)
-        self.earlier_visits: Ints = np.zeros(q.shape, np.int64)  # made under another sampler
-        self.marks: list[tuple[int, str]] = []  # (episode, what was changed from outside)
+        self.marks: list[tuple[int, str]] = []  # (episode, what was changed)
         self.by_hand = False  # whether a person has ever chosen a move
-        self.episodes = self.steps = self.goals = self.falls = 0
-        self.turn = 0  # the place in the exploration and wind streams
-        self.starts = Stream(settings.seed, STARTS)
-        self._exploration = Stream(settings.seed, EXPLORATION)
-        self._wind = Stream(settings.seed, WIND)
-        self._sampler = Sampler(mdp, settings.random_starts)
-        self._max_steps: int = settings.max_steps
-        self._outcome = Outcome(0, 0, 0.0, 0, 0)  # of the last step
-        self._begin_episode()
+        self.episodes = self.goals = 0
+        self.steps_before = self.falls_before = 0  # those of the episodes that have ended
+        self._rolls: list[int] = []
 
     def _new_learner(self, q: Floats) -> Learner:
-        rule, settings = self.algorithm.rule, self.settings
-        if not self.algorithm.own:
+        algorithm, settings = self.algorithm, self.settings
+        rule = algorithm.rule
+        if not algorithm.own:
             return rule(Table(q), settings)
-        self.surroundings = Surroundings(
-            settings.seed, own_namespaces(rule), self.algorithm.neighbours
-        )
-        learner = self.surroundings.made(lambda: rule(PlainTable(q), settings))
-        if not hasattr(learner, "random"):
-            raise TypeError(
-                f"{rule.__name__}.__init__ must call super().__init__(table, settings)."
-            )
-        return learner
+        self.surroundings = Surroundings(settings.seed, own_namespaces(rule), algorithm.neighbours)
+        return self.surroundings.made(lambda: rule(PlainTable(q), settings))
 
-    def __reduce__(self) -> tuple[object, ...]:
-        from engine.saving.snapshot import restore, snapshot
+    # What it is, and how far it has come
 
-        return restore, (snapshot(self),)
-
-    def _surroundings(self) -> AbstractContextManager[None]:
-        return self.surroundings.in_force() if self.surroundings else nullcontext()
-
-    def _begin_episode(self) -> None:
-        self.state: int = self._sampler.start(self.starts)
-        self.action: int = NONE  # once chosen it is kept, across any pause, until it is taken
-        self.exploring = False
-        self.last_state = self.last_action = NONE  # the move whose update is waiting
-        self.last_reward = self.episode_reward = self.episode_return = 0.0
-        self.discount = 1.0
-        self.length = self.episode_falls = 0
+    @property
+    def algorithm(self) -> Algorithm:
+        return self.task.algorithm
 
     @property
     def settings(self) -> Settings:
@@ -111,20 +74,50 @@ class Run:
         return self.task.mdp
 
     @property
+    def state(self) -> int:
+        return self.episode.state
+
+    @property
+    def steps(self) -> int:
+        return self.steps_before + self.episode.length
+
+    @property
+    def falls(self) -> int:
+        return self.falls_before + self.episode.falls
+
+    @property
+    def progress(self) -> float:
+        """The share of its training that is done. It passes 1 if training goes on."""
+        return self.schedule.progress(self.episodes, self.steps)
+
+    @property
+    def finished(self) -> bool:
+        return self.episodes >= self.schedule.episodes or self.steps >= self.schedule.steps
+
+    @property
     def q(self) -> Floats:
-        """A copy of Q, indexed [state, action], with 0 at walls and terminals."""
+        """A copy of Q, indexed [state, action]: 0 at walls and terminals, −∞ if not allowed."""
         q = self.learner.table.array()
-        q[~self.mdp.live] = 0.0
+        q[~self.mdp.allowed], q[~self.mdp.live] = -np.inf, 0.0
         return q
 
     @property
     def visits(self) -> Ints:
         """How often each action was taken, indexed [state, action]."""
-        return self.earlier_visits + self._sampler.tries()
+        return self.environment.visits()
+
+    # Going on
 
     def train(self, episodes: SupportsIndex | None = None) -> None:
-        """Go on until this many episodes have ended in all; by default, `settings.episodes`."""
-        self.advance(ENDLESS, self.settings.episodes if episodes is None else index(episodes))
+        """Go on until this many episodes have ended in all; by default, until it is `finished`."""
+        if episodes is None:
+            self.train_for(ENDLESS)
+        else:
+            self.advance(ENDLESS, index(episodes))
+
+    def train_for(self, steps: Whole) -> None:
+        """Take this many steps, or fewer if it is then `finished`."""
+        self.advance(min(steps, self.schedule.steps - self.steps), self.schedule.episodes)
 
     def finish_episode(self) -> None:
         self.train(self.episodes + 1)
@@ -132,167 +125,187 @@ class Run:
     def advance(self, steps: Whole, until: Whole = ENDLESS) -> None:
         """Take this many steps, but stop as soon as `until` episodes have ended."""
         last = self.steps + steps
-        with self._surroundings():
-            while self.steps < last and self.episodes < until:
-                self._go(last - self.steps, False)
+        with self.at_work():
+            while (
+                self.episodes < until and (left := last - self.steps_before) > self.episode.length
+            ):
+                self._play(left)
 
     def step(self, action: SupportsIndex | None = None) -> Step:
         """Take one step, with the learner's action or with yours, and say what happened."""
-        with self._surroundings():
-            return self._step(None if action is None else index(action))
-
-    def _step(self, action: int | None) -> Step:
-        if action is not None and not 0 <= action < self.mdp.actions:
-            raise QmazeError(f"Action {action} is not one of 0 to {self.mdp.actions - 1}.")
-        updates: list[Update] = []
-        self._record(updates)
-        try:
-            if action is None:
-                self._go(0, False)
-                chosen_by = "exploring" if self.exploring else "exploiting"
-            else:
-                self.action, self.by_hand, chosen_by = action, True, "hand"
-            state, taken, episode, before = self.state, self.action, self.episodes, self.steps
-            while self.steps == before:
-                self._go(1, action is not None)
-        finally:
-            self._record(None)
-        came = self._outcome
+        episode, state, updates = self.episode, self.state, list[Update]()
+        allowed = self.learner.table.rows[state].actions
+        if action is not None and index(action) not in allowed:
+            raise QmazeError(f"Action {action} is not one of {', '.join(map(str, allowed))}.")
+        with self.at_work():
+            self._record(updates)
+            try:
+                if action is None:
+                    self._choose(self._roll())
+                    taken, chosen_by = (
+                        episode.action,
+                        "exploring" if episode.explored else "exploiting",
+                    )
+                    came = self._play(episode.length + 1)
+                else:
+                    taken, chosen_by, self.by_hand = index(action), "hand", True
+                    self._commit(taken)
+                    self._see_to(came := self._take())
+            finally:
+                self._record(None)
         return Step(
-            *(state, taken, chosen_by, came.index, Event(came.event), came.reward),
-            *(came.next_state, self.action, updates, self.episodes > episode),
+            state=state,
+            action=taken,
+            chosen_by=chosen_by,
+            outcome=came.index,
+            event=Event(came.event),
+            reward=came.reward,
+            next_state=came.next_state,
+            next_action=self.episode.action,
+            updates=updates,
+            ended=self.episode is not episode,
         )
 
     def change(self, task: Task, what: str) -> None:
-        """Go on under changed settings or in an edited maze, keeping what was learned."""
-        old, new = self.settings, task.settings
-        edited = task.maze != self.task.maze
-        if self.length > 0 and (edited or self.length >= new.max_steps):
-            self._max_steps = self.length
-            with self._surroundings():
-                self._go(0, False)
-        since, level = self.schedule.since, self.schedule.level
-        if new.epsilon != old.epsilon:
-            since, level = self.episodes, new.epsilon
-        elif new.epsilon_decay != old.epsilon_decay:
-            since, level = self.episodes, self.learner.epsilon
-        self.schedule = Schedule(new, since, level)
+        """Go on under changed settings or in a changed maze, keeping what was learned."""
+        if task.mdp.prob.shape[:2] != self.mdp.prob.shape[:2]:
+            raise QmazeError("A run cannot go on among other states or actions. Start a new one.")
+        old, new, moved = self.settings, task.settings, task.maze != self.task.maze
+        if self.episode.length and (moved or self.episode.length >= new.max_steps):
+            self._next_change = ENDLESS  # it can wait for the next episode's end
+            with self.at_work():
+                self._cut_off()
         if task.mdp is not self.mdp or new.random_starts != old.random_starts:
-            self.earlier_visits = self.visits
-            self._sampler = Sampler(task.mdp, new.random_starts)
-        self.task, self._max_steps = task, new.max_steps
-        learner = self.learner
-        learner.gamma, learner.lambda_, learner.planning = new.gamma, new.lambda_, new.planning
-        if edited:
-            self._begin_episode()
-        self._follow_schedule()
+            self.environment.become(task.mdp, new.random_starts)
+        self._adopt(task)
+        configure(self.learner, new, self.episodes)
+        self.learner.alpha = self.schedule.alpha(self.episodes, self.steps_before)
+        if moved:
+            self.episode = Episode(self.environment.reset())
         if what and self.marks[-1:] != [(self.episodes, what)]:
             self.marks = [*self.marks[-_MARKS:], (self.episodes, what)]
 
-    def _go(self, steps: int, by_hand: bool) -> None:
-        """Play on until something needs seeing to, and see to it."""
-        try:
-            room = min(self._max_steps - self.length, BLOCK - self.turn % BLOCK)
-            notable = self._play(min(steps, room), by_hand)
-            event = self._outcome.event
-            if notable and event != _GOAL:
-                self.episode_falls += 1
-                self.falls += 1
-            if notable and self._outcome.terminated:
-                self._end_episode(event == _GOAL)
-            elif self.length >= self._max_steps:
-                self._play(0, False)  # cut off, not terminated: a waiting update still bootstraps
-                self._end_episode(False)
-            elif notable and not by_hand:
-                self._play(0, False)  # a fall's update, if it waits for the next action
-        except MISHAPS as error:
-            raise LearnerError.blame(error) from error
+    def at_work(self, looking: bool = False) -> AbstractContextManager[None]:
+        """Every call of the learner is made in here. One that is only `looking` uses up no luck."""
+        return blaming_the_learner(self.surroundings, looking)
 
-    def _play(self, steps: int, by_hand: bool) -> bool:
-        """Choose, act, learn, up to `steps` times. True if a fall or a goal stopped it early."""
-        learner, sampler = self.learner, self._sampler
-        outcomes, noisy, gamma = sampler.outcomes, sampler.noisy, learner.gamma
-        rows, actions = learner.table.rows, len(learner.table.actions)
-        waits = learner.needs_next_action()
-        explore_below = int(learner.epsilon * SIDES)
-        rolls = self._exploration.block(self.turn // BLOCK)
-        gusts = self._wind.block(self.turn // BLOCK) if noisy else rolls
-        turn = first = self.turn % BLOCK
-        last = first + steps
+    # Between the calls of `play`
 
-        # Local names are quicker than attributes, so the episode moves into them for a while.
-        state, action, outcome = self.state, self.action, self._outcome
-        last_state, last_action, reward = self.last_state, self.last_action, self.last_reward
-        total, return_, discount = self.episode_reward, self.episode_return, self.discount
-        roll = 0 if self.exploring else SIDES
-        try:
-            while True:
-                if action < 0:  # choose, ε-greedily
-                    roll, action = rolls[turn], rows[state].leader
-                    if roll < explore_below:
-                        action = roll % actions
-                    elif action < 0:
-                        # argmax would pick "up" at every tie, and a fresh table is all ties.
-                        ties = rows[state].best_actions
-                        action = ties[roll % len(ties)]
-                if waits and last_state >= 0:
-                    learner.learn(last_state, last_action, reward, state, action, False)
-                    last_state = -1
-                if turn == last:
-                    return False
+    def _play(self, length: int) -> Outcome:
+        """Until the episode is this long, or something needs seeing to; and see to it."""
+        episode = self.episode
+        before, first = episode.length, self._turn()
+        last = first + (length if length < self._max_steps else self._max_steps) - before
+        if episode.waiting is not None or first == BLOCK - 1:
+            self._choose(self._rolls[first])
+        if first < BLOCK - 1:
+            came = play(
+                self.learner,
+                self.environment,
+                episode,
+                self._rolls,
+                first,
+                last if last < BLOCK else BLOCK - 1,
+            )
+            if not came.terminated:
+                episode.explored = self.learner.chooser.explored(
+                    self._rolls[first + episode.length - before]
+                )
+        elif not (came := self._take()).terminated:
+            # The choice after a block's last step has the spare roll, unless that step is a fall.
+            self._choose(self._roll() if came.fell else self._rolls[BLOCK])
+        self._see_to(came)
+        return came
 
-                outcome = (outcomes[state] or sampler.build(state))[action]
-                outcome.tries += 1
-                if noisy:
-                    gust = gusts[turn]
-                    while gust >= outcome.limit:
-                        outcome = outcome.otherwise
-                reward = outcome.reward
+    def _choose(self, roll: int) -> None:
+        if self.episode.action == NONE:
+            self._commit(self.learner.chooser.choose(self.state, roll))
+            self.episode.explored = self.learner.chooser.explored(roll)
 
-                if waits and not outcome.terminated:
-                    last_state, last_action = state, action  # its update needs the next action
-                else:
-                    learner.learn(state, action, reward, outcome.next_state, -1, outcome.terminated)
+    def _commit(self, action: int) -> None:
+        """Settle on the next action, which lets a waiting update be made."""
+        episode = self.episode
+        episode.action = action
+        if episode.waiting is not None:
+            last_state, last_action, reward = episode.waiting
+            self.learner.learn(last_state, last_action, reward, episode.state, action, False)
+            episode.waiting = None
 
-                total += reward
-                return_ += discount * reward
-                discount *= gamma
-                turn += 1
-                state = outcome.next_state
-                action = -1
-                if outcome.notable or by_hand:
-                    return outcome.notable
-        finally:
-            self.state, self.action, self._outcome = state, action, outcome
-            self.last_state, self.last_action, self.last_reward = last_state, last_action, reward
-            self.episode_reward, self.episode_return, self.discount = total, return_, discount
-            self.exploring = roll < explore_below
-            self.turn += turn - first
-            self.steps += turn - first
-            self.length += turn - first
+    def _take(self) -> Outcome:
+        """Take the action that is settled on, when the one after it cannot be chosen yet."""
+        episode, learner = self.episode, self.learner
+        state, action = episode.state, episode.action
+        came = self.environment.step(state, action, self._turn())
+        if learner.needs_next_action() and not came.terminated:
+            episode.waiting = state, action, came.reward
+        else:
+            learner.learn(state, action, came.reward, came.next_state, NONE, came.terminated)
+        episode.add(came, learner.gamma)
+        return came
+
+    def _see_to(self, came: Outcome) -> None:
+        if came.fell:
+            self.episode.falls += 1
+        if came.terminated:
+            self._end_episode(came.event == _GOAL)
+        elif self.episode.length >= self._max_steps:
+            self._cut_off()
+
+    def _cut_off(self) -> None:
+        """The episode is truncated, not terminated, so a waiting update still bootstraps."""
+        if self.episode.waiting is not None:
+            self._choose(self._roll())
+        self._end_episode(False)
 
     def _end_episode(self, success: bool) -> None:
+        episode, learner = self.episode, self.learner
         self.history.add(
             self.episodes,
-            self.episode_return,
-            self.episode_reward,
-            self.length,
-            self.learner.epsilon,
+            episode.return_,
+            episode.reward,
+            episode.length,
+            learner.chooser.level,
             success,
-            self.episode_falls,
+            episode.falls,
         )
         self.episodes += 1
-        self.goals += 1 if success else 0
-        self.turn += 1  # a cut-off episode has already used this roll
-        self._begin_episode()
-        self.learner.end_episode()
-        self._follow_schedule()
-        if self.episodes < 50:
-            self.learner.table.verify(self.state)
+        if success:
+            self.goals += 1
+        self.steps_before += episode.length
+        self.falls_before += episode.falls
+        self.episode = Episode(self.environment.reset())
 
-    def _follow_schedule(self) -> None:
-        self.learner.epsilon = self.schedule.epsilon(self.episodes)
-        self.learner.alpha = self.schedule.alpha(self.episodes)
+        learner.end_episode()
+        learner.exploration_rule.begin_episode(self.episodes)
+        if learner.chooser is not learner.exploration_rule:
+            learner.chooser.begin_episode(self.episodes)
+        learner.alpha = self.schedule.alpha(self.episodes, self.steps_before)
+        if self.episodes < 50:
+            learner.table.verify(self.state)
+        if self.steps_before >= self._next_change:
+            self.change(self.task.at_stage(self.task.world.stage_at(self.steps)), NEW_MAP)
+
+    def _adopt(self, task: Task) -> None:
+        self.task = task
+        self.schedule = Schedule(task.settings)
+        self._block_began = ENDLESS  # it may need gusts now
+        self._max_steps: int = task.settings.max_steps
+        self._next_change = task.next_change or ENDLESS
+
+    def _turn(self) -> int:
+        """The place in the present block of random numbers. An episode's end uses up a turn too."""
+        turn = self.steps_before + self.episode.length + self.episodes - self._block_began
+        if not 0 <= turn < BLOCK:
+            block, turn = divmod(turn + self._block_began, BLOCK)
+            self._block_began = block * BLOCK
+            self._rolls = Stream(self.settings.seed, EXPLORATION).block(block)
+            if self.environment.random:
+                self.environment.gusts = Stream(self.settings.seed, WIND).block(block)
+        return turn
+
+    def _roll(self) -> int:
+        turn = self._turn()
+        return self._rolls[turn]
 
     def _record(self, log: list[Update] | None) -> None:
         for table in self.learner.tables():

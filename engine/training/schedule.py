@@ -1,29 +1,27 @@
-"""How ε and α change from episode to episode."""
+"""How long training lasts, and how α changes on the way."""
 
 import math
+from typing import Final
 
 from engine.settings import Settings
 
+ENDLESS: Final = 1 << 60
+
 
 class Schedule:
-    """ε decays from `level`, which it had in episode `since`. A live change moves both."""
-
-    def __init__(self, settings: Settings, since: int, level: float) -> None:
-        self.since = since
-        self.level = level
-        self._decay: float = settings.epsilon_decay
-        self._floor: float = settings.epsilon_min
+    def __init__(self, settings: Settings) -> None:
+        self.episodes: int = settings.episodes or ENDLESS
+        self.steps: int = settings.total_steps or ENDLESS
         self._alpha: float = settings.alpha
         self._fall: float = settings.alpha_final / settings.alpha
-        self._half: float = settings.episodes / 2
 
-    def epsilon(self, episode: int) -> float:
-        """max(floor, ε₀ · decayᵏ)"""
-        decayed = self.level * math.pow(self._decay, episode - self.since)
-        return decayed if decayed > self._floor else self._floor
+    def progress(self, episodes: int, steps: int) -> float:
+        """The share of training that is done: by episodes or by steps, whichever is more."""
+        by_episodes, by_steps = episodes / self.episodes, steps / self.steps
+        return by_episodes if by_episodes > by_steps else by_steps
 
-    def alpha(self, episode: int) -> float:
+    def alpha(self, episodes: int, steps: int) -> float:
         """Constant for the first half of training, and then falling geometrically."""
-        if self._fall == 1.0 or episode <= self._half:
+        if self._fall == 1.0 or (progress := self.progress(episodes, steps)) <= 0.5:
             return self._alpha
-        return self._alpha * math.pow(self._fall, min(1.0, episode / self._half - 1))
+        return self._alpha * math.pow(self._fall, 2 * progress - 1 if progress < 1 else 1.0)

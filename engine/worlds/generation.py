@@ -6,7 +6,9 @@ from engine.errors import SettingError
 from engine.settings import Settings, check
 from engine.support.arrays import Flags
 from engine.worlds.dynamics import maze_mdp
-from engine.worlds.maze import FLOOR, GOAL, MOVES, START, TRAP, WALL, Maze
+from engine.worlds.maze import Maze
+from engine.worlds.moves import MOVES
+from engine.worlds.tiles import FLOOR, GOAL, START, TRAP, WALL
 
 
 def generate(
@@ -26,7 +28,7 @@ def backtracker(rows: int, cols: int, rng: "np.random.Generator") -> Flags:
     """Walk to unvisited rooms at random, backing up at dead ends. Returns the open cells."""
     width = cols + 4  # a margin that counts as visited saves checking for the edge
     opened = bytearray(np.pad(np.zeros((rows, cols), bool), 2, constant_values=True).tobytes())
-    strides = [down * width + right for down, right in MOVES]
+    strides = [down * width + right for _, _, down, right in MOVES[:4]]
     path = [2 * width + 2]
     opened[path[0]] = True
     while path:
@@ -51,7 +53,7 @@ def braided(opened: Flags, fraction: float, rng: "np.random.Generator") -> Flags
 def with_traps(maze: Maze, count: int, rng: "np.random.Generator") -> Maze:
     """Lay traps off one shortest route, which therefore stays open."""
     mdp = maze_mdp(maze, Settings())
-    route = mdp.route(mdp.distance_after.argmin(axis=1)).states
+    route = mdp.route(mdp.toward_goal).states
     free = mdp.live.copy()
     free[route] = False
     # A route can wind through every room. Traps that find no floor then take the place of walls.

@@ -1,15 +1,31 @@
 """A world: a place to learn in, with the settings that it comes with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
+from engine.errors import QmazeError
 from engine.learners import BUILT_IN
 from engine.mdp import MDP
 from engine.settings import Options, Settings
+from engine.worlds.dynamics import maze_mdp
 from engine.worlds.maze import Maze
 
 LIKE_A_STEP = "goal_reward", "bump_reward"  # the rewards that may follow the step reward
+_OVERRULES = {
+    "alpha": "alpha_final",
+    "wind": "slip",
+    "slip": "wind",
+    "total_steps": "episodes",
+    "episodes": "total_steps",
+}
+
+
+class Change(NamedTuple):
+    """The map becomes `maze` when the first episode ends at or after `step`."""
+
+    step: int
+    maze: Maze
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +45,49 @@ class World:
     experiment: Options = field(default_factory=dict)  # settings that suit only `learners`
     learners: tuple[str, ...] = ()
     for_seed: "Callable[[int], World] | None" = None  # if each seed gives a map of its own
+    changes: tuple[Change, ...] = ()  # after n of them, the world is at stage n
+
+    def __post_init__(self) -> None:
+        if self.maze is None and self.table is None:
+            raise QmazeError("A world needs a maze or a table.")
+        before = 0
+        for step, maze in self.changes:
+            if step <= before:
+                raise QmazeError(f"step: {step:,} must come after {before:,}.")
+            if self.table or (self.maze and maze.shape != self.maze.shape):
+                raise QmazeError("map: a change must keep the rows and columns of the first map.")
+            before = step
+
+    def maze_at(self, stage: int) -> Maze | None:
+        return self.changes[stage - 1].maze if stage else self.maze
+
+    def stage_at(self, steps: int) -> int:
+        return sum(change.step <= steps for change in self.changes)
+
+    def mdp(self, rules: Settings, stage: int = 0) -> MDP:
+        maze = self.maze_at(stage)
+        if self.table or maze is None:
+            assert self.table
+            return self.table
+        return maze_mdp(maze, rules)
+
+    def with_maze(self, maze: Maze, stage: int = 0) -> "World":
+        """After an edit to the map of one stage."""
+        if self.table is not None:
+            raise QmazeError("This world's rules are a ready-made table, so it can't be edited.")
+        changes = (
+            each._replace(maze=maze) if number == stage else each
+            for number, each in enumerate(self.changes, start=1)
+        )
+        return replace(self, maze=self.maze if stage else maze, changes=tuple(changes), edited=True)
 
     def settings_for(self, given: Options) -> dict[str, Any]:
         """Its own settings, less those that the `given` options overrule at one remove."""
         own = {**self.settings, **(self.experiment if self._is_its_experiment(given) else {})}
-        overruled = {"alpha": "alpha_final", "wind": "slip", "slip": "wind"}
-        dropped = {other for name, other in overruled.items() if given.get(name)}
-        if given.get("epsilon", 1.0) < own.get("epsilon_min", 0.0):
-            dropped.add("epsilon_min")
+        dropped = {other for name, other in _OVERRULES.items() if given.get(name)}
+        for level in "epsilon", "temperature":
+            if level in given and given[level] < own.get(f"{level}_min", 0.0):
+                dropped.add(f"{level}_min")
         step = {**own, **given}.get("step_reward", Settings.step_reward)
         own |= dict.fromkeys(self.like_a_step, step)
         return {name: value for name, value in own.items() if name not in dropped}
@@ -45,6 +96,6 @@ class World:
         """A learner of your own counts, so that it can be compared with the one that it copies."""
         usual = Settings.of(self.settings).options()
         algo = given.get("algo", usual["algo"])
-        chance = "wind", "slip", "random_starts"
+        chance = "wind", "slip", "gusts", "random_starts", "explore"
         unchanged = all(given.get(name, usual[name]) == usual[name] for name in chance)
         return unchanged and (algo in self.learners or algo not in BUILT_IN)

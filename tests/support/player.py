@@ -37,6 +37,14 @@ class Player:
     async def type(self, text):
         await self.press(*text, "enter")
 
+    async def fill(self, **values):
+        """Move to each field of the open form, type its value, and then apply them."""
+        names, at = [each.name for each in self.game.dialog.fields], self.game.dialog._index
+        for name, value in values.items():
+            moves, at = names.index(name) - at, names.index(name)
+            await self.press(*["down" if moves > 0 else "up"] * abs(moves), *str(value))
+        await self.press("enter")
+
     async def until(self, done):
         for _ in range(3000):
             if done():

@@ -4,45 +4,73 @@ from collections import defaultdict
 
 import numpy as np
 
-from engine.analysis.assessment import Truth
+from engine.analysis.progress import chances_in
+from engine.analysis.truth import Truth
+from engine.errors import LearnerError
 from engine.mdp import policies
 from engine.support.wording import count, number, setting_text
-from engine.worlds.maze import CLIFF, GOAL, TRAP, WALL
+from engine.training.task import Task
+from engine.worlds.tiles import Tile
 from tui.cards.progress import UNKNOWN
 from tui.cards.step import ARROWS, n, term
 from tui.lines import Line, heading, line, muted, strong, table, wrapped
 from tui.look import Ink
 from tui.watch import Watch
 
-_NO_CHOICE = {
-    WALL: "A wall. Walking into it pays {bump}.",
-    GOAL: "A goal. Moving in pays {goal} and ends the episode, so its own value is 0.",
-    TRAP: "A trap. Moving in pays {trap} and ends the episode.",
-    CLIFF: "The cliff. Moving in pays {trap} and leads back to the start.",
-}
+_ENDS = {"goal": "ends the episode, so its own value is 0", "trap": "ends the episode"}
+
+
+def described(task: Task, symbol: str) -> str:
+    """What a tile does, in words."""
+    assert task.maze is not None
+    tile, rules = task.maze.legend[symbol], task.settings
+    usual = {"floor": rules.step_reward, "wall": rules.bump_reward, "goal": rules.goal_reward}
+    reward = usual.get(tile.kind, rules.trap_reward) if tile.reward is None else tile.reward
+    pay = "its reward" if task.world.table else n(reward)
+    if tile.noise:
+        pay += f" ± {n(tile.noise)}"
+    when = (
+        "Any move from here"
+        if tile.leaving
+        else "Walking into it"
+        if tile.kind == "wall"
+        else "Moving in"
+    )
+    then = ""
+    if tile.kind in _ENDS:
+        then = f" and {_ENDS['trap' if tile.leaving else tile.kind]}"
+    elif tile.lands_on:
+        then = f" and leads to {tile.to}" if tile.to else " and leads back to the start"
+    name = f"Tile {symbol}" if symbol in task.maze.tiles else f"A {tile.kind}"
+    return f"{name}. {when} pays {pay}{then}."
 
 
 def inspected(watch: Watch, state: int, width: int) -> list[Line]:
-    run, task, truth = watch.run, watch.task, watch.truth
-    assert task.maze is not None
-    title = f"cell {task.place(state)}"
-    if about := _NO_CHOICE.get(task.maze[task.maze.cell(state)]):
-        rules = task.settings
-        pay = {"bump": rules.bump_reward, "goal": rules.goal_reward, "trap": rules.trap_reward}
-        told = {name: "its reward" if task.world.table else n(x) for name, x in pay.items()}
-        return [heading(title), *wrapped(about.format(**told), width)]
+    run, task, truth, maze = watch.run, watch.task, watch.truth, watch.task.maze
+    assert maze is not None
+    title, symbol = f"cell {task.place(state)}", maze[maze.cell(state)]
+    about = [] if maze.legend[symbol] == Tile() else wrapped(described(task, symbol), width)
+    if not maze.live.flat[state]:
+        return [heading(title), *about]
 
     q, distance = np.array(run.learner.table.q[state]), int(run.mdp.distance[state])
     best = policies.best_of(q)
-    chances = policies.epsilon_greedy(best, run.learner.epsilon)
+    try:
+        chances, why_not = chances_in(run, [state]), "π is unknown: it has choose, but no policy."
+    except LearnerError as error:
+        chances, why_not = None, str(error)
+    if chances is None:
+        about += wrapped(why_not, width, Ink.MUTED)
     rows = [["", "Q", "Q*", "visits", "π"]]
-    for action, arrow in enumerate(ARROWS):
+    for action, arrow in enumerate(ARROWS[: len(q)]):
         exact = n(truth.optimum.q[state, action]) if truth else UNKNOWN
         visits = int(watch.progress.visits[state, action]) if watch.progress else 0
         shown = f"{visits:,}" if visits < 10**5 else f"{visits // 1000:,}k"
-        rows.append([arrow, n(q[action]), exact, shown, f"{chances[action]:.0%}"])
+        rows.append(
+            [arrow, n(q[action]), exact, shown, f"{chances[0][action]:.0%}" if chances else "?"]
+        )
     lines = table(rows, gap=max(1, min(3, (width - 25) // 4)))
-    for action in range(4):
+    for action in range(len(q)):
         name, learned, exact_cell, *rest = lines[action + 1]
         if best[action] and not best.all():
             learned = strong(learned.text, Ink.ACCENT)
@@ -50,9 +78,10 @@ def inspected(watch: Watch, state: int, width: int) -> list[Line]:
             exact_cell = strong(exact_cell.text, Ink.GOOD)
         lines[action + 1] = (name, learned, exact_cell, *rest)
     away = f"{count(distance, 'move')} to goal" if distance > 0 else "no route to goal"
+    lines += about
     if truth:
         lines += _backup(truth, state)
-    return [heading(title, away), *lines]
+    return [heading(title, away if run.mdp.has_goal else ""), *lines]
 
 
 def _backup(truth: Truth, state: int) -> list[Line]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.experiments.statistics import binned
+from engine.learners.exploration import EpsilonGreedy
 from engine.support.arrays import Floats
 from engine.support.wording import number
 from tui import charts
@@ -17,19 +18,22 @@ UNKNOWN = "–"
 
 def counts(watch: Watch, width: int) -> list[Line]:
     run = watch.run
-    episodes = [
-        muted("episode "),
-        strong(f"{run.episodes:,}"),
-        muted(f"/{run.settings.episodes:,}"),
-    ]
-    steps = [muted("step "), strong(f"{run.steps:,}")]
+    counted = (
+        ("episode", run.episodes, run.settings.episodes),
+        ("step", run.steps, run.settings.total_steps),
+    )
+    brief = [[muted(f"{noun} "), strong(f"{done:,}")] for noun, done, _ in counted]
+    episodes, steps = (
+        [*spans, muted(f"/{total:,}" if total else "")]
+        for spans, (_, _, total) in zip(brief, counted, strict=True)
+    )
     if sum(len(span.text) for span in episodes + steps) >= width:
-        episodes.pop()
+        episodes, steps = brief
     return [line(*episodes, GAP, *steps)]
 
 
 def figure(label: str, value: str, reference: str = "", ink: int = Ink.TEXT) -> Line:
-    return line(muted(f"{spelt(label):<8}"), strong(value, ink), GAP, muted(reference))
+    return line(muted(f"{spelt(label):<7} "), strong(value, ink), GAP, muted(reference))
 
 
 def latest(watch: Watch, column: str) -> str:
@@ -38,13 +42,14 @@ def latest(watch: Watch, column: str) -> str:
 
 
 def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
-    """Return, steps and ε, each under its figure and its reference."""
+    """Return, steps and how much it explores, each under its figure and its reference."""
     run, history = watch.run, watch.curves(eager)
     best = watch.truth.optimum.value if watch.truth else None
     tall = max(0, min(12, (height - 3) // 3))
     spare = min(3, height - 3 - 3 * tall)
-    shortest, floor = run.mdp.shortest, run.settings.epsilon_min
-    settles = f"floor {number(floor)}" if run.settings.epsilon_decay < 1 else "fixed"
+    shortest, chooser = run.mdp.shortest, run.learner.chooser
+    settles = f"floor {number(chooser.floor)}" if chooser.decay < 1 else "fixed"
+    most = 1.0 if chooser.is_chance else float(history["epsilon"].max(initial=chooser.level)) or 1.0
     return [
         figure(
             "return", latest(watch, "return"), f"best {UNKNOWN if best is None else number(best)}"
@@ -68,8 +73,10 @@ def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
             span([history["steps"]], width, shortest),
             Ink.ACCENT,
         ),
-        figure("ε", number(run.learner.epsilon, 2), settles),
-        *sparkline(watch, "epsilon", width, tall, (0, 1), Ink.WARN),
+        figure(
+            chooser.symbol, number(chooser.level, 2), settles if chooser.uses else "of its moves"
+        ),
+        *sparkline(watch, "epsilon", width, tall, (0, most), Ink.WARN),
     ]
 
 
@@ -103,15 +110,17 @@ def sparkline(
 
 def measures(watch: Watch) -> list[Line]:
     """The learner beside the truth."""
-    run, report, truth = watch.run, watch.report, watch.truth
-    success = run.history.recent_mean("success")
+    run, report, truth = watch.run, watch.assessment, watch.truth
+    success = run.history.recent_mean("success") if run.mdp.has_goal else None
     falls = f"falls {run.falls:,}" if run.falls else ""
     rows = [figure("success", UNKNOWN if success is None else f"{success:.0%}", falls)]
     best = number(truth.optimum.value) if truth else UNKNOWN
     rows.append(_against("greedy value", number(report.value) if report else UNKNOWN, best))
-    if run.algorithm.on_policy:
-        exploring = map(number, report.exploring) if report and report.exploring else (UNKNOWN,) * 2
-        rows.append(_against("ε-greedy value", *exploring))
+    policy = "ε-greedy" if isinstance(run.learner.chooser, EpsilonGreedy) else "its policy's"
+    if report and report.exploring:
+        rows.append(_against(f"{policy} value", *map(number, report.exploring)))
+    elif run.algorithm.on_policy:
+        rows.append(_against(f"{policy} value", UNKNOWN, UNKNOWN))
 
     parts = (report.on_route, report.overall) if report else ()
     right = [f"{each.right:.0%}" for each in parts] or [UNKNOWN] * 2
@@ -145,7 +154,12 @@ def lane(watch: Watch, rivals: Sequence[Watch], width: int, height: int, eager: 
     late = run.history.recent_mean("reward")
     route = UNKNOWN
     if progress and run.steps:
-        ends = {"goal": f"{progress.route.moves:,} moves", "trap": "a trap", "loop": "loops"}
+        ends = {
+            "goal": f"{progress.route.moves:,} moves",
+            "trap": "a trap",
+            "end": "ends",
+            "loop": "loops",
+        }
         route = ends[progress.route.outcome]
     # The first episodes are far worse than the rest, and would flatten the difference.
     settled = [

@@ -1,18 +1,20 @@
 """One step, explained with the numbers that the learner really used."""
 
+import math
+
 from engine.analysis.explanation import other_target
-from engine.learners import BUILT_IN
 from engine.learners.table import Update
 from engine.mdp import Event
 from engine.support.wording import count, number, setting_text
-from engine.training.run import Run, Step
-from engine.worlds.dynamics import DIRECTIONS
-from engine.worlds.maze import ACTIONS
+from engine.training.episode import Step
+from engine.training.run import Run
+from engine.worlds.dynamics import is_gusty
+from engine.worlds.moves import MOVES, weather
 from tui.lines import ASCII, GAP, Line, heading, line, muted, spelt, strong
 from tui.look import Ink
 from tui.watch import Watch
 
-ARROWS = "↑↓←→"
+ARROWS = "".join(move.arrow for move in MOVES)
 _HOW = {"exploring": "explored", "exploiting": "exploited", "hand": "you chose"}
 _EVENTS = {
     Event.MOVE: ("moved to {}", Ink.TEXT),
@@ -20,6 +22,7 @@ _EVENTS = {
     Event.CLIFF: ("fell off the cliff", Ink.BAD),
     Event.TRAP: ("fell in a trap", Ink.BAD),
     Event.GOAL: ("reached the goal", Ink.GOOD),
+    Event.END: ("ended", Ink.TEXT),
 }
 
 
@@ -38,7 +41,7 @@ def explained(watch: Watch) -> list[Line]:
     what, ink = _EVENTS[step.event]
     rows = [
         heading("one step", f"from {run.task.place(step.state)}"),
-        line(strong(_HOW[step.chosen_by]), f": {ACTIONS[step.action]} {ARROWS[step.action]}"),
+        line(strong(_HOW[step.chosen_by]), f": {MOVES[step.action].name} {ARROWS[step.action]}"),
         *_weather(run, step),
         line(
             strong(what.format(run.task.place(step.next_state)), ink),
@@ -47,10 +50,10 @@ def explained(watch: Watch) -> list[Line]:
             strong(n(step.reward)),
         ),
     ]
-    if step.ended and step.event < Event.TRAP:
+    if step.ended and not step.event.ends:
         rows.append(line(muted("cut off at the step cap")))
     if not step.updates:
-        waits = run.last_state >= 0
+        waits = run.episode.waiting is not None
         return [
             *rows,
             line(
@@ -67,7 +70,7 @@ def explained(watch: Watch) -> list[Line]:
         and run.learner.needs_next_action()
     )
     move = before if late and before else step
-    rows += _sums(run, update, move if (move.state, move.action) == update[1:3] else None)
+    rows += _sums(run, update, move.event.ends and (move.state, move.action) == update[1:3])
     if other := other_target(run, step, before if late else None):
         rows.append(line(muted(f"{other[0]}'s target would be "), n(other[1])))
     if len(step.updates) > 1:
@@ -78,35 +81,36 @@ def explained(watch: Watch) -> list[Line]:
 def _weather(run: Run, step: Step) -> list[Line]:
     maze, told = run.task.maze, []
     assert maze is not None
-    if step.outcome:
-        own_rules = run.task.world.table is None
-        way = ACTIONS[DIRECTIONS[step.action, step.outcome]] if own_rules else "aside"
-        told.append(f"{'the wind blew it' if run.settings.wind else 'it slipped'} {way}")
-    if maze.push and (push := maze.push[maze.cell(step.state)[1]]):
+    rules, gust = run.settings, 0
+    if run.task.world.table is not None:
+        told += ["it slipped aside"] if step.outcome else []
+    else:
+        way, gust = weather(rules, is_gusty(maze, rules), step.action, step.outcome)
+        if way != MOVES[step.action]:
+            blown = "held it still" if way.name == "stay" else f"blew it {way.name}"
+            told.append(f"the wind {blown}" if rules.wind else f"it slipped {way.name}")
+    cell = maze.cell(step.state)
+    if maze.push and not maze.legend[maze[cell]].leaving and (push := maze.push[cell[1]] + gust):
         told.append(f"the wind pushed it {'up' if push > 0 else 'down'} {abs(push)}")
     return [line(strong(f"≈ {each}", Ink.ACCENT)) for each in told]
 
 
-def _sums(run: Run, update: Update, move: Step | None) -> list[Line]:
-    target, gamma, delta = update.target, run.settings.gamma, round(update.target - update.old, 6)
+def _sums(run: Run, update: Update, ended: bool) -> list[Line]:
+    target, gamma, delta = update.target, run.learner.gamma, round(update.target - update.old, 6)
     rows = [
         line(
             muted("update "),
             f"{update.table}({run.task.place(update.state)}, {ARROWS[update.action]})",
         )
     ]
-    # Only for our own rules is it known that the target has the form r + γ · future.
-    built_in = run.settings.algo in BUILT_IN
-    if move and built_in and move.event >= Event.TRAP:
-        rows.append(line(muted("target "), "r alone = ", strong(n(target))))
-    elif move and gamma and built_in:
-        future = round((target - move.reward) / gamma, 12)
-        rows.append(
-            line(muted("target "), f"{n(move.reward)} + {setting_text(gamma)} × {term(future)}")
-        )
-        rows.append(line("       = ", strong(n(target))))
-    else:
+    reward, future = update.reward, update.future
+    if reward is None or future is None or not math.isclose(reward + gamma * future, target):
         rows.append(line(muted("target "), strong(n(target))))
+    elif ended and not future:
+        rows.append(line(muted("target "), "r alone = ", strong(n(target))))
+    else:
+        rows.append(line(muted("target "), f"{n(reward)} + {setting_text(gamma)} × {term(future)}"))
+        rows.append(line("       = ", strong(n(target))))
     return [
         *rows,
         line(muted(spelt("δ").ljust(7)), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),

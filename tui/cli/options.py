@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from engine import learners
 from engine.api import start
 from engine.errors import QmazeError, SettingError
-from engine.settings import LEARNING, SETTINGS, Setting
-from engine.support.wording import did_you_mean, setting_text
+from engine.options import SETTINGS
+from engine.settings import LEARNING, Setting, plain_name
+from engine.support.wording import did_you_mean, quoted, setting_text
 from engine.training.run import Run
+from engine.training.schedule import Schedule
 from engine.worlds.world import World
 from tui.cli.output import Output
 
@@ -25,6 +27,7 @@ COMMANDS = {
     "lesson": "Take a guided experiment, or list them.",
     "check": "Test your own learner for the classic mistakes.",
 }
+LENGTHS = {"episodes", "total_steps"}
 _ABOUT = "Watch Q-learning and SARSA learn a maze, beside the exact answer."
 
 
@@ -84,11 +87,22 @@ def add_settings(parser: Parser) -> None:
         else:
             metavar = {int: "N", float: "X", str: "NAME"}[type(setting.default)]
             group.add_argument(setting.flag, metavar=metavar, help=_help(setting))
+    learning.add_argument(
+        "--param", action="append", metavar="NAME=VALUE", help="A parameter of your own learner."
+    )
 
 
 def given(args: argparse.Namespace) -> dict[str, Any]:
     """The settings that were typed."""
-    return {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    typed = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    for pair in args.param or ():
+        name, equals, value = pair.partition("=")
+        if not (equals and (name := plain_name(name.strip()))):
+            raise SettingError("param", f"{quoted(pair)} is not NAME=VALUE, as in bonus=2.")
+        if name in typed or name == "world":
+            raise SettingError("param", f"{name} is given twice, or has a flag of its own.")
+        typed[name] = value
+    return typed
 
 
 def chosen_world(args: argparse.Namespace) -> World | None:
@@ -98,7 +112,9 @@ def chosen_world(args: argparse.Namespace) -> World | None:
         return None
     from engine.loading import load_world, parse_gym_args
 
-    return load_world(args.world, args.legend, parse_gym_args(args.gym_arg or ()) or None)
+    return load_world(
+        args.world, args.legend, parse_gym_args(args.gym_arg or ()) or None, args.moves
+    )
 
 
 def new_run(args: argparse.Namespace) -> Run:
@@ -128,13 +144,12 @@ def resumed(
     for episode, what in run.marks:
         if episode == run.episodes and what.startswith(NOT_SAVED):
             out.complain(f"{path}: part of the learner {what}.")
-    if "episodes" in changed:
-        if old["alpha"] != old["alpha_final"] and 2 * run.episodes > min(
-            old["episodes"], new["episodes"]
-        ):
-            out.complain("α falls over the second half of --episodes, so its schedule has moved.")
-        else:
-            changed.remove("episodes")  # the past is just as it would have been
+    if LENGTHS & {*changed}:
+        progress = max(run.progress, Schedule(task.settings).progress(run.episodes, run.steps))
+        if old["alpha"] != old["alpha_final"] and progress > 0.5:
+            out.complain("α falls over the second half of training, so its schedule has moved.")
+        else:  # the past is just as it would have been
+            changed = [name for name in changed if name not in LENGTHS]
     run.change(task, ", ".join(changed))
     return runs, earlier, changed
 
@@ -158,6 +173,8 @@ def whole_number(flag: str, text: str, most: int) -> int:
 
 def _help(setting: Setting) -> str:
     names = f" One of {', '.join(learners.BUILT_IN)}." if setting.name == "algo" else ""
+    if setting.choices:
+        names = f" One of {setting.allowed}."
     return f"{setting.help}{names} [{'auto' if setting.auto else setting_text(setting.default)}]"
 
 

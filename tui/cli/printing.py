@@ -6,13 +6,14 @@ from itertools import groupby
 
 from engine.support.wording import count
 from engine.training.task import Task
-from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL
+from engine.worlds.moves import MOVES
+from engine.worlds.tiles import FLOOR
 from tui import verdicts
 from tui.cli.output import Output
 from tui.look import Ink
-from tui.scenes import Scene
+from tui.scenes import NO_ARROW, Scene
 
-_SHADES = {WALL: Ink.WALL, GOAL: Ink.GOAL, TRAP: Ink.HAZARD, CLIFF: Ink.HAZARD}
+_SHADES = {"wall": Ink.WALL, "goal": Ink.GOAL, "trap": Ink.HAZARD, "cliff": Ink.HAZARD}
 
 
 def print_world(out: Output, task: Task, title: str) -> None:
@@ -29,8 +30,10 @@ def print_arrows(out: Output, task: Task, scene: Scene) -> None:
     width = 3 if 3 * cols <= shutil.get_terminal_size().columns else 2
 
     def cell(state: int, symbol: str) -> str:
-        arrow = "↑↓←→·"[arrows[state]]
-        return {START: f"S{arrow}", FLOOR: f" {arrow}"}.get(symbol, f" {symbol}").ljust(width)
+        if not task.mdp.live[state]:
+            return f" {symbol}".ljust(width)
+        arrow = "·" if arrows[state] == NO_ARROW else MOVES[arrows[state]].arrow
+        return f"{' ' if symbol == FLOOR else symbol}{arrow}".ljust(width)
 
     print_grid(out, task, scene, width, cell)
 
@@ -46,8 +49,8 @@ def print_grid(
     for row, line in enumerate(maze.lines):
         cells = [
             (
-                _SHADES.get(symbol, shades[state]),
-                "█" * width if symbol == WALL else cell(state, symbol),
+                _SHADES.get(maze.legend[symbol].kind, shades[state]),
+                "█" * width if maze.legend[symbol].kind == "wall" else cell(state, symbol),
             )
             for state, symbol in enumerate(line, row * maze.cols)
         ]

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from engine.analysis.assessment import Assessment, Truth, lately
+from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding
-from engine.exact.arrival import success_chance
+from engine.analysis.progress import lately
+from engine.analysis.truth import Truth
+from engine.options import used_by
 from engine.support.arrays import Floats, Ints
 from engine.training.history import COLUMNS
 from engine.training.run import Run
 from engine.training.task import Task
-from engine.worlds.maze import WALL
 
 
 def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) -> dict[str, Any]:
@@ -17,7 +18,9 @@ def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) ->
     maze, route = task.maze, task.mdp.route(policy)
     return {
         "settings": {"world": task.world.name or None, **task.settings.options()},
-        "auto": sorted(task.auto),
+        "auto": sorted(
+            task.auto & used_by(task.algorithm, task.settings.explore).keys() - {"total_steps"}
+        ),
         "maze": maze and maze.lines,
         "loops": maze and maze.loops,
         "shortest_path": maze and task.mdp.shortest,
@@ -28,7 +31,7 @@ def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) ->
             "path": [maze.cell(state) for state in route.states] if maze else route.states,
             "outcome": route.outcome,
             "value": truth.value_of(policy),
-            "success": success_chance(task.mdp, policy, task.settings.max_steps),
+            "success": truth.arrival(policy) if task.mdp.has_goal else None,
         },
     }
 
@@ -41,7 +44,8 @@ def training(run: Run, assessment: Assessment, findings: list[Finding]) -> dict[
         "episodes": run.episodes,
         "steps": run.steps,
         "solved": assessment.solved,
-        "success_rate": float(successes.mean()) if len(successes) else None,
+        "success_rate": float(successes.mean()) if len(successes) and run.mdp.has_goal else None,
+        "exploration": progress.exploration.meaning,
         "history": {
             name: run.history[name].astype(kinds.get(name, float)).tolist() for name in COLUMNS
         },
@@ -57,7 +61,7 @@ def _grid(task: Task, table: Floats) -> list[Any]:
         return list(entries)
     return [
         [
-            None if symbol == WALL else entries[row * maze.cols + col]
+            None if maze.legend[symbol].kind == "wall" else entries[row * maze.cols + col]
             for col, symbol in enumerate(line)
         ]
         for row, line in enumerate(maze.lines)

@@ -4,14 +4,13 @@ from argparse import Namespace
 
 import numpy as np
 
-from engine.analysis.assessment import Truth
+from engine.analysis.truth import Truth
 from engine.api import make_task
 from engine.exact import dynamic_programming
 from engine.exact.dynamic_programming import Solution
 from engine.mdp import policies
 from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
-from engine.worlds.maze import FLOOR, START
 from tui import scenes, verdicts
 from tui.cli import options, printing, records
 from tui.cli.output import Output, strict_json
@@ -35,29 +34,41 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(args: Namespace, out: Output) -> int:
-    task = make_task(options.chosen_world(args), **options.given(args))
+    first = make_task(options.chosen_world(args), **options.given(args))
+    answers = []
+    for stage, step in enumerate([0, *(change.step for change in first.world.changes)]):
+        task = first.at_stage(stage)
+        truth, solution, title = _solved(task, args.policy)
+        if args.json:
+            record = records.answer(task, truth, solution.values, solution.q, solution.policy)
+            answers.append({**record, "policy": args.policy, "policy_value": solution.value})
+            answers[-1] |= {"step": step} if stage else {}
+            continue
+        if stage:
+            out.say(f"\nAfter step {step:,}, the map changes.")
+        printing.print_world(out, task, title)
+        out.say(verdicts.described(task, "gamma"))
+        _report(out, task, solution, truth)
+    if args.json:
+        out.write(strict_json({**answers[0], "changes": answers[1:]}))
+    return 0
+
+
+def _solved(task: Task, policy: str) -> tuple[Truth, Solution, str]:
     truth, mdp, rules = Truth(task), task.mdp, task.settings
     solution, title = truth.optimum, "The optimal policy"
-    if args.policy != "optimal":
+    if policy != "optimal":
         fixed = "epsilon" in task.given or rules.epsilon_decay == 1
-        epsilon = 1.0 if args.policy == "random" else rules.epsilon if fixed else rules.epsilon_min
+        epsilon = 1.0 if policy == "random" else rules.epsilon if fixed else rules.epsilon_min
         title = (
             "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
         )
         values = dynamic_programming.evaluate(
-            mdp, policies.epsilon_greedy(solution.best, epsilon), rules.gamma
+            mdp, policies.epsilon_greedy(solution.best, epsilon, mdp.allowed), rules.gamma
         )
         q = dynamic_programming.action_values(mdp, values, rules.gamma)
         solution = Solution(mdp, values, q, q.argmax(axis=1))
-
-    if args.json:
-        record = records.answer(task, truth, solution.values, solution.q, solution.policy)
-        out.write(strict_json({**record, "policy": args.policy, "policy_value": solution.value}))
-    else:
-        printing.print_world(out, task, title)
-        out.say(verdicts.described(task, "gamma"))
-        _report(out, task, solution, truth)
-    return 0
+    return truth, solution, title
 
 
 def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
@@ -68,7 +79,7 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
         width = max(map(len, texts)) + 1
 
         def cell(state: int, symbol: str) -> str:
-            return (texts[state] if symbol in (FLOOR, START) else symbol).center(width)
+            return (texts[state] if mdp.live[state] else symbol).center(width)
 
         printing.print_grid(out, task, scene, width, cell)
     else:
@@ -76,16 +87,18 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
     printing.print_arrows(out, task, scene)
 
     route = mdp.route(solution.policy)
-    fate = {"goal": "reaches the goal", "trap": "ends in a trap", "loop": "loops"}[route.outcome]
+    fate = {"goal": "reaches the goal", "trap": "ends in a trap", "end": "ends", "loop": "loops"}[
+        route.outcome
+    ]
     out.fact("V at the start", number(solution.value, 6))
     if not optimal:
         out.fact("V* there", f"{number(truth.optimum.value, 6)}; the arrows are greedy on V")
-    if task.maze:
-        out.fact("shortest route", count(mdp.shortest or 0, "move"))
+    if task.maze and mdp.shortest:
+        out.fact("shortest route", count(mdp.shortest, "move"))
     intended = " (by intended moves, which chance may change)" if mdp.noisy else ""
     out.fact("route", f"{fate} after {count(route.moves, 'move')}{intended}")
 
-    plain = not mdp.noisy and task.world.table is None and route.moves == mdp.shortest
+    plain = not truth.by_value and task.world.table is None and route.moves == mdp.shortest
     closed = optimal and plain and route.outcome == "goal"
     rows = [["at", "go", "V", "d", "V(d)"]]
     for index in np.unique(np.linspace(0, route.moves - 1, _MOST_ROWS).round().astype(int)):

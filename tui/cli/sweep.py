@@ -12,11 +12,13 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from engine.errors import QmazeError, SettingError
-from engine.experiments.sweeps import COLUMNS, MOST_RUNS, Sweep
-from engine.settings import find
+from engine.experiments.sweeps import MOST_RUNS, Sweep
+from engine.settings import plain_name
 from engine.support.files import replacing
+from engine.worlds.world import World
 from tui import figures
 from tui.cli import options, sweep_report
 from tui.cli.destinations import check_file, check_folder, share_stdout, writing
@@ -41,14 +43,19 @@ def add_arguments(parser: options.Parser) -> None:
 def run(args: Namespace, out: Output) -> int:
     seeds = options.whole_number("seeds", args.seeds, MOST_RUNS)
     jobs = options.whole_number("jobs", args.jobs, 1024) if args.jobs else usable_cores()
-    sweep = Sweep(_axes(args.axes), options.chosen_world(args), seeds, options.given(args))
+    axes: dict[str, list[Any]] = _axes(args.axes)
+    if "world" in axes and args.world is None:
+        axes["world"], world = _worlds(axes["world"], args), None
+    else:
+        world = options.chosen_world(args)
+    sweep = Sweep(axes, world, seeds, options.given(args))
     if args.plot:
         figures.require_matplotlib()
         check_folder("--out", args.out or Path())
     if args.csv:
-        check_file(
-            "--csv", args.csv, sweep.world, (x.settings.algo for x in sweep.combinations), run=False
-        )
+        algos = {each.settings.algo for each in sweep.results}
+        for place in sweep.worlds.values():
+            check_file("--csv", args.csv, place, algos, run=False)
         share_stdout(out, "--csv", args.csv, json=args.json)
 
     with noting_signals() as stop:
@@ -65,7 +72,7 @@ def run(args: Namespace, out: Output) -> int:
             sweep_report.complain_of_errors(out, sweep)
             with stop.terminal_may_be_gone(out):
                 (_print_json if args.json else sweep_report.print_summary)(out, sweep)
-    return stop.status or int(any(each.errors for each in sweep.combinations))
+    return stop.status or int(any(each.errors for each in sweep.results))
 
 
 def _write_files(args: Namespace, out: Output, sweep: Sweep) -> None:
@@ -73,9 +80,9 @@ def _write_files(args: Namespace, out: Output, sweep: Sweep) -> None:
         with writing("--csv", args.csv):
             _write_csv(sweep, args.csv)
         out.complain(f"Wrote {args.csv}")
-    if args.plot and any(each.curves for each in sweep.combinations):
+    if args.plot and any(each.curves for each in sweep.results):
         with writing("--out", args.out or Path()):
-            path = figures.write_sweep(sweep, sweep_report.labels(sweep), args.out or Path())
+            path = figures.write_sweep(sweep, args.out or Path())
         out.complain(f"Wrote {path}")
 
 
@@ -85,10 +92,23 @@ def _axes(words: list[str]) -> dict[str, list[str]]:
         name, equals, values = word.partition("=")
         if not equals:
             raise QmazeError(f"{word}: expected NAME=V1,V2 with no spaces, such as gamma=0.5,0.9.")
-        if (name := find(name).name) in axes:
+        if (name := plain_name(name)) in axes:
             raise SettingError(name, "is swept twice. List all its values together.")
         axes[name] = [value.strip() for value in values.split(",") if value.strip()]
     return axes
+
+
+def _worlds(names: list[str], args: Namespace) -> list[World | None]:
+    """`maze` is the generated one. --legend is for the files, and --gym-arg for Gymnasium's."""
+    from engine.loading import is_reserved, load_world, parse_gym_args
+
+    def load(name: str) -> World | None:
+        if name == "maze" and not Path(name).exists():
+            return None
+        gym_args = parse_gym_args(args.gym_arg or ()) if name.lower().startswith("gym:") else None
+        return load_world(name, None if is_reserved(name) else args.legend, gym_args, args.moves)
+
+    return [load(name) for name in dict.fromkeys(names)]
 
 
 @contextmanager
@@ -126,7 +146,7 @@ def _serve_parent() -> None:
 def _print_json(out: Output, sweep: Sweep) -> None:
     """Run by run, so that a large sweep is never all in memory as text."""
     out.write('{"runs": [', end="")
-    for number, record in enumerate(run for each in sweep.combinations for run in each.runs):
+    for number, record in enumerate(sweep.records()):
         out.write(f", {strict_json(record)}" if number else strict_json(record), end="")
     out.write(f'], "summary": {strict_json(sweep.summary)}}}')
 
@@ -135,9 +155,8 @@ def _write_csv(sweep: Sweep, path: Path) -> None:
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
         writer = csv.writer(text)
-        writer.writerow(COLUMNS)
-        for each in sweep.combinations:
-            writer.writerows([_inert(run[name]) for name in COLUMNS] for run in each.runs)
+        writer.writerow(sweep.columns)
+        writer.writerows([_inert(run[name]) for name in sweep.columns] for run in sweep.records())
         text.detach()
 
 

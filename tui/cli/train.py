@@ -2,14 +2,21 @@
 
 from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.analysis.assessment import Assessment, Progress, Truth, lately
+from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
+from engine.analysis.progress import Progress, lately
+from engine.analysis.truth import Truth
 from engine.errors import LearnerError, SettingError
+from engine.learners.exploration import EpsilonGreedy
+from engine.options import SETTINGS
+from engine.settings import Settings
 from engine.support.wording import count, number
-from engine.training.run import ENDLESS, Run
+from engine.training.run import Run
+from engine.training.schedule import ENDLESS
 from tui import scenes, verdicts
 from tui.cli import options, printing, records
 from tui.cli.destinations import WriteError, check_file, check_folder, share_stdout, writing
@@ -52,7 +59,8 @@ def run(args: Namespace, out: Output) -> int:
         share_stdout(out, "--save", args.save, json=args.json)
         _check_fit_to_save(learning)
     # Only with γ = 1 can the value be unbounded, and that is better said before training.
-    truth = Truth(learning.task) if learning.settings.gamma == 1 else None
+    stages = range(len(learning.task.world.changes) + 1) if learning.settings.gamma == 1 else ()
+    known = {stage: Truth(learning.task.at_stage(stage)) for stage in stages}
 
     with noting_signals() as stop:
         try:
@@ -63,17 +71,17 @@ def run(args: Namespace, out: Output) -> int:
             raise
         if stop:
             out.complain(f"Interrupted after {count(learning.episodes, 'episode')}. So far:")
+        truth = cache(lambda: known.get(learning.task.stage) or Truth(learning.task))
         try:
             if args.save:
                 _save(out, runs, earlier, args.save)
             stop.saved = True
-            truth = truth or Truth(learning.task)
             if timeline:
                 with writing("--out", folder):
-                    paths = figures.write_run(learning, timeline.moments, truth, folder)
+                    paths = figures.write_run(learning, timeline.moments, truth(), folder)
                 out.complain(f"Wrote {' and '.join(map(str, paths))}")
         finally:  # a full disk must not cost the result as well
-            assessment = Assessment(Progress.of(learning), truth or Truth(learning.task))
+            assessment = Assessment(Progress.of(learning), truth())
             findings = diagnose(assessment)
             with stop.terminal_may_be_gone(out):
                 if args.json:
@@ -85,12 +93,17 @@ def run(args: Namespace, out: Output) -> int:
 
 def _resumed(args: Namespace, out: Output) -> tuple[list[Run], "list[Group]"]:
     runs, earlier, changed = options.resumed(args, args.resume, out)
-    done = runs[0].episodes
-    if done >= runs[0].settings.episodes:
-        spent = f"{args.resume} has had its {count(done, 'episode')}"
-        more = f"To train on, give a new total, such as --episodes {2 * done}."
+    if (run := runs[0]).finished:
+        by_steps = run.steps >= run.schedule.steps
+        done, noun, flag = (
+            (run.steps, "step", "total-steps")
+            if by_steps
+            else (run.episodes, "episode", "episodes")
+        )
+        spent = f"{args.resume} has had its {count(done, noun)}"
+        more = f"To train on, give a new total, such as --{flag} {2 * done}."
         if unused := [
-            name for name in changed if name != "episodes" and name in options.given(args)
+            name for name in changed if name not in options.LENGTHS and name in options.given(args)
         ]:
             raise SettingError(unused[0], f"{spent}, so this would change nothing.\n{more}")
         out.complain(f"{spent}, so none is added. {more}")
@@ -98,14 +111,17 @@ def _resumed(args: Namespace, out: Output) -> tuple[list[Run], "list[Group]"]:
 
 
 def _train(out: Output, learning: Run, timeline: "Timeline | None", stop: Stop) -> None:
-    budget, slicer = learning.settings.episodes, Slicer(0.03)
-    with _way_out(learning, stop), ProgressBar(out, "episode", budget) as bar:
-        while learning.episodes < budget and not stop:
+    rules, slicer = learning.settings, Slicer(0.03)
+    noun, total = ("step", rules.total_steps) if rules.total_steps else ("episode", rules.episodes)
+    assert total
+    with _way_out(learning, stop), ProgressBar(out, noun, total) as bar:
+        while not (learning.finished or stop):
             most = max(1, timeline.due(learning) - learning.steps) if timeline else ENDLESS
-            slicer.run(lambda steps: learning.advance(steps, budget), most)
+            slicer.run(learning.train_for, most)
             if timeline:
                 timeline.follow(learning)
-            bar.update(learning.episodes + learning.length / learning.settings.max_steps)
+            under_way = 0 if rules.total_steps else learning.episode.length / rules.max_steps
+            bar.update(min(total, learning.progress * total + under_way))
 
 
 def _way_out(learning: Run, stop: Stop) -> AbstractContextManager[object]:
@@ -153,7 +169,13 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     task, progress, truth = learning.task, assessment.progress, assessment.truth
     printing.print_world(out, task, learning.algorithm.title)
     falling = ["alpha_final"] if task.settings.alpha_final != task.settings.alpha else []
-    out.say(verdicts.described(task, "alpha", *falling, "gamma", "episodes", "max_steps"))
+    lengths = [name for name in ("episodes", "total_steps") if getattr(task.settings, name)]
+    out.say(verdicts.described(task, "alpha", *falling, "gamma", *lengths, "max_steps"))
+    special = [name for name in task.algorithm.parameters if name not in SETTINGS]
+    if task.settings.explore != Settings.explore:
+        special += ["explore", *learning.learner.exploration_rule.uses]
+    if special:
+        out.say(verdicts.described(task, *special))
     scene = scenes.learned("value", progress, truth, scenes.exact_scale(truth))
     printing.print_arrows(out, task, scene)
     out.say(verdicts.verdict(assessment))
@@ -166,20 +188,24 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     if recent := len(lately(learning, "success")):
         mean = {name: lately(learning, name).mean() for name in ("success", "reward", "steps")}
         since = ", since the change" if recent < len(learning.history.recent("success")) else ""
-        out.fact(
-            "success",
-            f"{mean['success']:.0%} of the last {count(recent, 'episode')}{since}, "
-            f"{learning.goals / learning.episodes:.0%} of all",
-        )
+        if task.mdp.has_goal:
+            out.fact(
+                "success",
+                f"{mean['success']:.0%} of the last {count(recent, 'episode')}{since}, "
+                f"{learning.goals / learning.episodes:.0%} of all",
+            )
         out.fact("lately", f"reward {number(mean['reward'])} in {number(mean['steps'])} steps")
     if task.maze and task.mdp.shortest:
         out.fact("shortest route", count(task.mdp.shortest, "move"))
     out.fact(
         "greedy value", f"{number(assessment.value, 5)}; best {number(truth.optimum.value, 5)}"
     )
-    if learning.algorithm.on_policy:
-        best = truth.best_exploring(assessment.floor)
-        out.fact("exploring", f"{number(assessment.exploring_value)}; best ε-greedy {number(best)}")
+    if assessment.exploring:
+        own, best = map(number, assessment.exploring)
+        among = " ε-greedy" if progress.exploration is EpsilonGreedy else ""
+        out.fact("exploring", f"{own}; best{among} {best}")
+    if task.next_change:
+        out.fact("next map", f"was due after step {task.next_change:,}, so it never came")
     out.fact(
         "arrows right",
         f"{assessment.on_route.right:.0%} on the route, {assessment.overall.right:.0%} overall"

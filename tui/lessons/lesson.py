@@ -2,29 +2,9 @@
 
 from dataclasses import dataclass
 
-from engine import Run, Settings, Task, World, learners
 from engine.experiments.claims import Claim
+from engine.experiments.experiment import Variant
 from engine.experiments.measures import Measure
-from engine.settings import Options
-
-
-@dataclass(frozen=True)
-class Variant:
-    """One arm of an experiment: a world, and the settings to learn it with."""
-
-    label: str
-    world: World | None  # with none, the settings generate a maze
-    settings: Options
-
-    def task(self, seed_offset: int = 0) -> Task:
-        inherited = self.world.settings if self.world else {}
-        seed = {**inherited, **self.settings}.get("seed", Settings.seed)
-        return Task.make(self.world, {**self.settings, "seed": seed + seed_offset})
-
-    def start(self, seed_offset: int = 0) -> Run:
-        """A run that has not yet taken a step. Offset 0 is the one to watch."""
-        task = self.task(seed_offset)
-        return Run(task, learners.BUILT_IN[task.settings.algo])
 
 
 @dataclass(frozen=True)

@@ -5,24 +5,33 @@ from pathlib import Path
 import engine
 from engine import World, learners
 from engine.experiments.claims import COMPARISONS, TRENDS, Claim
+from engine.experiments.experiment import Variant
 from engine.experiments.measures import MEASURES, Measure
 from engine.loading import BUILT_IN_WORLDS
-from engine.settings import Options, check
+from engine.options import checked
+from engine.settings import Options
 from engine.worlds.formats.maze_file import numbered, read_maze
-from engine.worlds.formats.source import Fault
-from tui.lessons.lesson import Lesson, Part, Variant
-from tui.lessons.section import Section
+from engine.worlds.formats.source import Fault, read_text
+from engine.worlds.formats.toml import Section
+from tui.lessons.lesson import Lesson, Part
 from tui.scenes import VIEWS
 
 MAX_LABEL = 16
+_NUMBERS = [name for name, each in MEASURES.items() if each.kind != "word"]
 _STAGE = ("world", "map")
 
 
 def read(path: Path, name: str) -> Lesson:
-    file = Section.of_file(path)
+    try:
+        return _lesson(Section.of(read_text(path)), path.parent, name)
+    except Fault as fault:
+        raise fault.within(str(path)) from None
+
+
+def _lesson(file: Section, folder: Path, name: str) -> Lesson:
     file.allow("title", "summary", "part")
     title, summary = file.line("title"), file.line("summary", "")
-    parts = tuple(_part(each, path.parent) for each in file.sections("part", 1, 20))
+    parts = tuple(_part(each, folder) for each in file.sections("part", 1, 20))
     return Lesson(name, title, summary, parts)
 
 
@@ -41,7 +50,7 @@ def _part(part: Section, folder: Path) -> Part:
         "variant",
         "claim",
     )
-    choices, variants = part.lines("choices", 2, 6), _variants(part, folder)
+    choices, variants = part.texts("choices", 2, 6), _variants(part, folder)
     labels = tuple(variant.label for variant in variants)
     return Part(
         text=part.prose("text"),
@@ -52,13 +61,13 @@ def _part(part: Section, folder: Path) -> Part:
         view=part.among("view", part.line("view", "value"), VIEWS),
         variants=variants,
         seeds=part.whole("seeds", 1, 1000, default=20),
-        measures=tuple(_measure(part, name) for name in part.lines("measures", 1, 5)),
+        measures=tuple(_measure(part, name) for name in part.texts("measures", 1, 5)),
         claims=tuple(_claim(each, labels) for each in part.sections("claim", 0, 100)),
     )
 
 
 def _measure(section: Section, name: str) -> Measure:
-    return MEASURES[section.among("measure", name, MEASURES)]
+    return MEASURES[section.among("measure", name, _NUMBERS)]
 
 
 def _variants(part: Section, folder: Path) -> tuple[Variant, ...]:
@@ -77,13 +86,13 @@ def _variant(section: Section, world: World | None, shared: Options) -> Variant:
         raise section.refusal(f"label has {len(label)} characters. Use at most {MAX_LABEL}.")
     own = {key: value for key, value in section.table.items() if key not in ("label", *_STAGE)}
     variant = Variant(label, world, {**shared, **_settings(section, own)})
+    if ":" in variant.settings.get("algo", ""):
+        known = ", ".join(learners.BUILT_IN)
+        raise section.refusal(f"algo: a lesson file never loads code. Use one of {known}.")
     with section.blamed():
         task = variant.task()
         if task.settings.gamma == 1:
             engine.optimum(task.mdp, 1.0)  # refuses rewards that add up without bound
-    if task.settings.algo not in learners.BUILT_IN:
-        known = ", ".join(learners.BUILT_IN)
-        raise section.refusal(f"algo: a lesson file never loads code. Use one of {known}.")
     return variant
 
 
@@ -92,7 +101,7 @@ def _settings(section: Section, options: Options) -> Options:
         if isinstance(value, list | dict):
             raise section.refusal(f"{name!r:.40} must be one value, not a list or a table.")
     with section.blamed():
-        return check(options)
+        return checked(options)
 
 
 def _world(section: Section, folder: Path) -> World | None:
@@ -107,7 +116,7 @@ def _drawn_world(section: Section) -> World:
     try:
         maze, _ = read_maze(numbered(section.get("map", str)))
     except Fault as fault:
-        raise fault.within(f"{section.place}: map") from None
+        raise section.refusal(str(fault.within("map"))) from None
     return World(maze)
 
 
@@ -141,5 +150,5 @@ def _subjects(claim: Section, labels: tuple[str, ...]) -> tuple[str, ...]:
     """The variants that a claim is about: one, several, or by default all."""
     if "of" not in claim:
         return labels
-    named = (claim.line("of"),) if isinstance(claim.table["of"], str) else claim.lines("of", 1, 4)
+    named = (claim.line("of"),) if isinstance(claim.table["of"], str) else claim.texts("of", 1, 4)
     return tuple(claim.among("variant", label, labels) for label in named)

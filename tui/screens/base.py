@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from engine.analysis.truth import by_value
 from engine.mdp import Event
 from engine.support.wording import count
-from engine.worlds.maze import MOVES
+from engine.worlds.moves import MOVES
 from tui import verdicts
 from tui.dialogs import Choice, Page, Picker
 from tui.game import Game
@@ -18,11 +19,11 @@ from tui.painter import Flash, Picture
 from tui.scenes import VIEWS
 from tui.watch import Watch
 
-DIRECTIONS = ("up", "down", "left", "right")
+DIRECTIONS = "up", "down", "left", "right", "7", "9", "1", "3", "5"  # the keys for MOVES
 SYMBOLS = (
-    "@ is the agent, S the start, G the goal, × a trap and C the cliff. A cell lights up once its "
-    "arrows lead to the goal, and the brighter it is, the more it is worth. Solid arrows are the "
-    "greedy route. A tie has no arrow."
+    "@ is the agent, S the start, G the goal, × a trap and C the cliff. Any other letter is a "
+    "tile: inspect it. A cell lights up once its arrows lead to the goal, and the brighter it is, "
+    "the more it is worth. Solid arrows are the greedy route. A tie has no arrow."
 )
 
 
@@ -121,13 +122,14 @@ class Mode:
         )
 
     def verdict(self, watch: Watch) -> tuple[str, int]:
-        report, progress = watch.report, watch.progress
+        seen, progress = watch.assessment, watch.progress
         if watch.problem:
             return watch.problem.replace("\n", " "), Ink.BAD
-        text = verdicts.route_verdict(progress) if progress and not watch.run.mdp.noisy else ""
-        text, ink = text or (report.verdict if report else ""), Ink.TEXT
-        if report and report.findings and report.finished == watch.spent:
-            first = report.findings[0]
+        text, ink = watch.verdict, Ink.TEXT
+        if progress and not by_value(watch.task):
+            text = verdicts.route_verdict(progress)
+        if seen and watch.findings and seen.progress.finished == watch.spent:
+            first = watch.findings[0]
             return first.message, Ink.TEXT if first.code == "safer-route" else Ink.WARN
         if watch.spent and not self.training:
             text += f"\nDone after {count(watch.run.episodes, 'episode')}; space goes on."
@@ -138,7 +140,7 @@ class Mode:
         """The cell next to this one, stopping at the edge."""
         maze = self.watch.task.maze
         assert maze is not None
-        (row, col), (down, right) = maze.cell(state), MOVES[DIRECTIONS.index(direction)]
+        (row, col), (_, _, down, right) = maze.cell(state), MOVES[DIRECTIONS.index(direction)]
         return maze.state(
             (min(max(row + down, 0), maze.rows - 1), min(max(col + right, 0), maze.cols - 1))
         )
@@ -167,7 +169,7 @@ class Mode:
             for each in keys_of(type(self))
             if "ctrl+p" not in each.names
             for name in (each.names if each.takes_key else each.names[:1])
-            if name not in DIRECTIONS
+            if each.names[0] not in ("up", "7")
         ]
         self.game.dialog = Picker("Commands", choices)
 

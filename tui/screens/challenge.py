@@ -34,7 +34,7 @@ class Challenge(Mode):
         shape = shape if self.session.task.world.generated else {}
         seed = (rules.seed + 1000 + rounds) % 10**15
         task = Task.make(None, {**shape, "seed": seed, "algo": rules.algo}, algorithm)
-        self._yours, self._theirs = Watch(Run(task, algorithm)), Watch(Run(task, algorithm))
+        self._yours, self._theirs = Watch(Run(task)), Watch(Run(task))
         self._rounds, self._handed_over = rounds, False
         self._seen = {self._yours.run.state}
         self._scene = scenes.blank(task.mdp)
@@ -66,7 +66,9 @@ class Challenge(Mode):
                 progress.figure(
                     "reward", number(recent[-1].reward) if recent else progress.UNKNOWN
                 ),
-                progress.figure("so far", number(run.episode_reward), count(run.length, "move")),
+                progress.figure(
+                    "so far", number(run.episode.reward), count(run.episode.length, "move")
+                ),
                 (),
             ]
         yours, theirs = (
@@ -106,7 +108,7 @@ class Challenge(Mode):
         return 100 + 3 * super().pace()
 
     def advance(self, steps: int) -> None:
-        self._theirs.advance(steps, self._theirs.run.settings.episodes)
+        self._theirs.train(steps)
         if self._theirs.spent:
             self.playback.pause()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.support.wording import number
-from engine.training.run import Step
+from engine.training.episode import Step
 from tui.cards import progress, step
 from tui.game import Game
 from tui.keys import key
@@ -48,6 +48,8 @@ class Drive(Working):
             return [*progress.counts(watch, width), (), *self._scores(), (), *explained]
 
         told = "The arrow keys move the agent, and it learns from you. Space hands it back."
+        if watch.run.mdp.actions > 4:
+            told = "Arrows move the agent, and 7 9 1 3 go diagonally. Space hands it back."
         if score.over:
             told = (
                 f"Your return was {number(score.return_)}. Drive on, or press space to hand back."
@@ -70,15 +72,23 @@ class Drive(Working):
 
     def clicked(self, state: int, dragged: bool) -> None:
         here = self.watch.run.state
-        for direction in DIRECTIONS:
-            if state != here and self.moved(here, direction) == state:
+        for direction in DIRECTIONS[: self.watch.run.mdp.actions]:
+            if self.moved(here, direction) == state and (state != here or direction == "5"):
                 self.move(direction)
+                return
 
     @key("up down left right", "Move", "Move the agent; or click a cell next to it.")
     def move(self, pressed: str) -> None:
         if self._score.over:
             self.restored()
         self._score.add(self.watch.step(DIRECTIONS.index(pressed)), self.watch.run.settings.gamma)
+
+    @key("7 9 1 3 5", "King's move", "With `--moves king`, go as on a number pad. 5 stays put.")
+    def move_like_a_king(self, pressed: str) -> None:
+        if DIRECTIONS.index(pressed) < self.watch.run.mdp.actions:
+            self.move(pressed)
+        else:
+            self.game.say("This world has no such move. Change moves in the settings.")
 
     @key("space", "Hand back", "Let the learner take over, and train.")
     def toggle(self) -> None:

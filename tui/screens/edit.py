@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import QmazeError
-from engine.settings import flags
+from engine.options import flags
 from engine.support.wording import count
-from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Cell, Maze
+from engine.worlds.maze import Cell, Maze
+from engine.worlds.tiles import CLIFF, FLOOR, GOAL, STANDARD, START, TRAP, WALL
 from tui.cards import progress
 from tui.game import Game
 from tui.keys import key
@@ -19,7 +20,7 @@ from tui.screens import forms
 from tui.screens.base import View
 from tui.screens.working import Working
 
-EXTRA_GOAL = "+"
+EXTRA_GOAL = "another goal"
 BRUSHES = {
     "w": (WALL, "wall"),
     "f": (FLOOR, "floor"),
@@ -29,20 +30,34 @@ BRUSHES = {
     "g": (GOAL, "move goal"),
     "G": (EXTRA_GOAL, "extra goal"),
 }
-_TOGGLING = (WALL, TRAP, CLIFF, EXTRA_GOAL)
+
+
+def brushes(maze: Maze) -> dict[str, tuple[str, str]]:
+    """By key: our own, and then a digit for each of the world's first nine tiles."""
+    declared = (symbol for symbol in maze.tiles if symbol not in STANDARD)
+    return BRUSHES | {key: (x, f"tile {x}") for key, x in zip("123456789", declared, strict=False)}
 
 
 def painted(maze: Maze, cell: Cell, brush: str) -> Maze:
-    """The maze with one cell changed. It always keeps one start and at least one goal."""
-    goals = [maze.cell(state) for state in maze.where(GOAL).ravel().nonzero()[0].tolist()]
+    """The maze with one cell changed. It keeps its start, a goal, and each tile's landing place."""
+    goals = [maze.cell(state) for state in maze.of_kind("goal").ravel().nonzero()[0].tolist()]
     symbol = GOAL if brush == EXTRA_GOAL else brush
+    landings = {tile.to: each for each, tile in maze.present.items() if tile.to}
     if maze[cell] == symbol:
         return maze
     if maze[cell] == START:
         raise QmazeError("That is the start. Move it first: s puts it under the cursor.")
-    if goals == [cell]:
+    if maze[cell] in landings:
+        raise QmazeError(
+            f"{landings[maze[cell]]} leads there. Move it first, by painting it elsewhere."
+        )
+    if goals == [cell] and maze.legend[symbol].kind != "goal":
         raise QmazeError("That is the only goal. Move it first: g puts it under the cursor.")
-    left = [maze.start] if brush == START else goals if brush == GOAL else []
+    left = []
+    if brush == GOAL:
+        left = [each for each in goals if maze[each] not in landings or maze[each] == GOAL]
+    elif symbol in maze.present and (symbol == START or symbol in landings):
+        left = [maze.find(symbol)]
     return maze.painted({**dict.fromkeys(left, FLOOR), cell: symbol})
 
 
@@ -71,6 +86,7 @@ class Edit(Working):
 
     def restored(self) -> None:
         self._cursor = min(self._cursor, self.watch.run.mdp.states - 1)
+        self._brush = self._brush if self._brush in brushes(self._maze) else "w"
 
     def view(self, eager: bool) -> View:
         self.look(eager)
@@ -87,14 +103,16 @@ class Edit(Working):
         return View([picture], [panel], told)
 
     def _brushes(self) -> list[Line]:
+        known = brushes(self._maze)
+
         def brush(name: str) -> list[Span]:
-            label = Span(f" {BRUSHES[name][1]:<11}", click=f"brush {name}")
+            label = Span(f" {known[name][1]:<11}", click=f"brush {name}")
             if name == self._brush:
                 label = label._replace(ink=Ink.PAPER, bold=True, paper=Ink.ACCENT)
             return [Span(f"{name} ", Ink.ACCENT, True, click=label.click), label, muted("  ")]
 
-        names = list(BRUSHES)
-        pairs = (names[row::4] for row in range(4))
+        names, rows = list(known), (len(known) + 1) // 2
+        pairs = (names[row::rows] for row in range(rows))
         where = "({},{})".format(*self._maze.cell(self._cursor))
         return [
             heading("brush", where),
@@ -121,10 +139,17 @@ class Edit(Working):
         self._brush = pressed
         self.paint()
 
+    @key("1 2 3 4 5 6 7 8 9", "Tile", "Paint one of the tiles that the world file declares.")
+    def choose_tile(self, pressed: str) -> None:
+        if pressed in brushes(self._maze):
+            self.choose_brush(pressed)
+
     @key("enter", "Paint", "Paint with the same brush, or erase what it painted.")
     def paint(self) -> None:
-        brush, here = BRUSHES[self._brush][0], self._maze[self._maze.cell(self._cursor)]
-        erases = brush in _TOGGLING and here == (GOAL if brush == EXTRA_GOAL else brush)
+        brush, here = brushes(self._maze)[self._brush][0], self._maze[self._maze.cell(self._cursor)]
+        erases = brush not in (FLOOR, START, GOAL) and here == (
+            GOAL if brush == EXTRA_GOAL else brush
+        )
         self._stroke, self._stroke_began = FLOOR if erases else brush, False
         self._paint()
 
@@ -135,7 +160,7 @@ class Edit(Working):
             self.game.say(str(refusal), Ink.WARN)
             return
         if maze != self._maze:
-            buried = self._cursor == self.watch.run.state and self._stroke not in (FLOOR, START)
+            buried = self._cursor == self.watch.run.state and not maze.live.flat[self._cursor]
             work = partial(self.session.edit, maze, same_stroke=self._stroke_began)
             self._stroke_began = True
             self.game.chore("Rebuilding", work, lambda _: self._tell(buried))
@@ -143,7 +168,9 @@ class Edit(Working):
     def _tell(self, buried: bool) -> None:
         shortest = self.watch.run.mdp.shortest
         agent = "The agent was there, so it is back at the start. " if buried else ""
-        if shortest is None:
+        if not self._maze.of_kind("goal").any():
+            self.game.say(f"{agent}Painted. u undoes.")
+        elif shortest is None:
             self.game.say(
                 f"{agent}The goal is cut off. Open a way, or press u.",
                 Ink.WARN,
@@ -167,7 +194,11 @@ class Edit(Working):
             kept = {} if path.suffix.lower() == ".toml" else chosen
             return shlex.join(["qmaze", "--world", str(path), *flags(kept, str)])
 
-        name = "maze.toml" if chosen or self._maze.push else "maze.txt"
+        name = (
+            "maze.toml"
+            if chosen or self._maze.push or self._maze.tiles or task.world.changes
+            else "maze.txt"
+        )
         guard = partial(refuse_if_precious, world=None, algos=self.session.algorithms, run=False)
         forms.ask_to_write(
             self.game, "Save the maze", name, partial(save_world, task), use, guard=guard

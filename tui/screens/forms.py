@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import QmazeError, SettingError
-from engine.settings import LEARNING, MAZE, RULES, SETTINGS, Setting
+from engine.options import known_to, used_by
+from engine.settings import AUTO, LEARNING, MAZE, RULES, Setting
 from engine.support.wording import setting_text
-from engine.training.task import Task
+from engine.training.task import FIXED, Task
 from tui.dialogs import Choice, Field, Form, Picker, Question
 from tui.game import Game
 from tui.look import Ink
@@ -17,6 +18,7 @@ def ask_for_settings(game: Game, place: int = 0, then: Callable[[], None] = lamb
     """Live settings for the run on show or, at place 1, for its rival."""
     watch = game.session.watches[place]
     task, values = watch.task, watch.task.settings.options()
+    known = known_to(task.algorithm)
     fields = [
         Field(
             each.name,
@@ -29,12 +31,12 @@ def ask_for_settings(game: Game, place: int = 0, then: Callable[[], None] = lamb
     ]
 
     def submit(form: Form) -> None:
-        options = {name: _parse(SETTINGS[name], text) for name, text in form.changes.items()}
+        options = {name: _parse(known[name], text) for name, text in form.changes.items()}
         options = {name: value for name, value in options.items() if value != values[name]}
 
         def applied(fresh: bool) -> None:
             form.done = True
-            game.say("A new maze. u undoes it." if fresh else "Changed. What was learned is kept.")
+            game.say("A new run. u undoes it." if fresh else "Changed. What was learned is kept.")
             if "q_init" in options and not fresh:
                 game.say("q-init applies when Q is next made afresh: press 0.")
             then()
@@ -53,7 +55,12 @@ def _offered(task: Task, place: int) -> list[Setting]:
         groups.append(RULES)
     if not place:
         groups.append(MAZE)
-    offered = [each for group in groups for each in SETTINGS.values() if each.group == group]
+    used = used_by(task.algorithm, task.settings.explore)
+    if not (task.maze and any(task.maze.push)):
+        del used["gusts"]
+    if place:
+        del used["moves"]
+    offered = [each for group in groups for each in used.values() if each.group == group]
     return [
         each
         for each in offered
@@ -63,12 +70,12 @@ def _offered(task: Task, place: int) -> list[Setting]:
 
 
 def _help(setting: Setting) -> str:
-    effect = " It starts a new run." if setting.group == MAZE else ""
+    effect = " It starts a new run." if setting.name in FIXED else ""
     return f"{setting.help}{effect}\nUse {setting.allowed}{', or auto' if setting.auto else ''}."
 
 
 def _parse(setting: Setting, text: str) -> object:
-    return None if setting.auto and text.lower() == "auto" else setting.parse(text)
+    return AUTO if setting.is_auto(text) else setting.parse(text)
 
 
 def refuse(form: Form, error: Exception) -> None:
@@ -88,7 +95,7 @@ def ask_for_learner(game: Game, title: str, pick: Callable[[str], None], *more: 
     choices = [
         Choice(
             each.title,
-            each.summary or "Your own learner.",
+            each.summary,
             partial(pick, name),
             name.rpartition("/")[2][-24:],
         )

@@ -81,7 +81,7 @@ class Home(Working):
         if self._walk:
             return f"Walking the greedy route, without learning: move {self._walked:,}.", Ink.TEXT
         if not watch.run.steps and not self.training and not watch.problem:
-            if watch.report and watch.report.findings:
+            if watch.findings:
                 return self.verdict(watch)
             hint = "Press space to train, s to take one step, or ? for help."
             note = watch.task.world.note

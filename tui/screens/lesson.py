@@ -169,7 +169,7 @@ class LessonMode(Mode):
 
     def advance(self, steps: int) -> None:
         for watch in self._watches:
-            watch.advance(steps, watch.run.settings.episodes)
+            watch.train(steps)
         if self._spent:
             self.playback.pause()
 

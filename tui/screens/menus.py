@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from engine.analysis.assessment import Truth
+from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.worlds.world import World
 from tui import command_line, figures
@@ -17,7 +17,8 @@ from tui.screens import forms
 def require_grid(world: World | None) -> World | None:
     if world is not None and world.maze is None:
         raise QmazeError(
-            f"{world.name} is no grid, so it can't be drawn. Use `qmaze train` or `qmaze solve`."
+            f"{world.name or world.title} is no grid, so it can't be drawn. "
+            "Use `qmaze train` or `qmaze solve`."
         )
     return world
 

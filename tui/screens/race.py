@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from engine.settings import LEARNING, SETTINGS
 from engine.support.wording import count, number, setting_text
 from tui.cards import progress
 from tui.dialogs import Choice
@@ -61,15 +60,14 @@ class Race(Working):
         """Each learner, with whichever settings tell the two apart."""
         left, right = (each.run.settings.options() for each in self.watches)
         given = {*self.watches[0].task.given, *self.watches[1].task.given} - {"algo"}
-        differing = [
-            x
-            for x in SETTINGS
-            if x in given and SETTINGS[x].group == LEARNING and left[x] != right[x]
-        ]
+        differing = [x for x in {**left, **right} if x in given and left.get(x) != right.get(x)]
         return [
             " ".join(
-                [watch.run.algorithm.title, *(f"{x} {setting_text(own[x])}" for x in differing[:2])]
-            )[:32]
+                [
+                    watch.run.algorithm.title,
+                    *(f"{x} {setting_text(own[x])}" for x in differing[:2] if x in own),
+                ]
+            )[:40]
             for watch, own in zip(self.watches, (left, right), strict=True)
         ]
 

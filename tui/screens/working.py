@@ -6,7 +6,6 @@ from pathlib import Path
 
 from engine.errors import QmazeError
 from engine.saving import storage
-from engine.training.run import ENDLESS
 from tui.keys import key
 from tui.overwriting import refuse_if_precious
 from tui.scenes import VIEWS
@@ -32,9 +31,7 @@ class Working(Mode):
 
     def advance(self, steps: int) -> None:
         for watch in self.watches:
-            watch.advance(
-                steps, watch.run.settings.episodes if self.playback.stops_at_budget else ENDLESS
-            )
+            (watch.train if self.playback.stops_at_budget else watch.advance)(steps)
         spent = all(watch.spent for watch in self.watches)
         if spent and self.playback.stops_at_budget:
             self.playback.pause()

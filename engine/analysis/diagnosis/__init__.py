@@ -26,9 +26,13 @@ def diagnose(run: Run | Assessment, *, finished: bool = True) -> list[Finding]:
     Until training is `finished`, only faults that no amount of it would mend are reported.
     """
     case = Case(assess(run) if isinstance(run, Run) else run, finished)
-    faults = case.check(no_way) or case.check(cap_too_low, no_reason_to_hurry, optimum_avoids_goal)
-    if not faults and (odds := case.check(long_odds)):
-        return odds
+    faults: list[Finding] = []
+    if case.mdp.has_goal or (case.task.maze and case.task.maze.of_kind("goal").any()):
+        faults = case.check(no_way) or case.check(
+            cap_too_low, no_reason_to_hurry, optimum_avoids_goal
+        )
+        if not faults and (odds := case.check(long_odds)):
+            return odds
     if not finished or (faults and faults[0].code == "goal-never-reached"):
         return faults
     if case.works:

@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis.assessment import AS_OFTEN, Assessment, Truth
+from engine.analysis.assessment import Assessment
+from engine.analysis.truth import AS_OFTEN, Truth
 from engine.learners.base import Learner
-from engine.settings import SETTINGS, Options, Settings, flags
+from engine.options import SETTINGS, checked, flags
+from engine.settings import Options, Settings
 from engine.support import wording
 from engine.training import defaults
+from engine.worlds.built_in import BUILT_IN_WORLDS
 
 NO_CURE = "No setting is known to cure that."
 
@@ -37,29 +40,39 @@ class Case:
         self.truth, self.progress = assessment.truth, assessment.progress
         self.assessment, self.task = assessment, assessment.progress.task
         self.settings, self.mdp = self.task.settings, self.task.mdp
-        self.on_policy = self.progress.algorithm.on_policy
+        self.on_policy = self.task.algorithm.on_policy
 
     @cached_property
     def works(self) -> bool:
-        return self.assessment.solved and self.progress.goals > 0
+        return self.assessment.solved and (self.progress.goals > 0 or not self.mdp.has_goal)
 
     @cached_property
     def usual(self) -> Settings:
         """What qmaze would choose for this world and learner, if given no other setting."""
-        algorithm, now = self.progress.algorithm, self.settings.options()
-        posed = {name: now[name] for name in ("algo", "wind", "slip", "random_starts")}
-        chosen = {**algorithm.defaults, **self._vouched_for(posed), **posed}
+        algorithm, now = self.task.algorithm, self.settings.options()
+        posed = {
+            name: now[name]
+            for name in ("algo", "explore", "wind", "slip", "gusts", "random_starts")
+        }
+        chosen = {
+            **checked(algorithm.defaults(now["explore"]), algorithm),
+            **self._vouched_for(posed),
+            **posed,
+        }
+        chosen.pop("total_steps", None)
         fitted = defaults.fit(self.mdp, self.task.world, algorithm, chosen)
         return Settings.of({**fitted, **chosen})
+
+    @property
+    def usual_episodes(self) -> int:
+        assert self.usual.episodes
+        return self.usual.episodes
 
     def _vouched_for(self, posed: Options) -> Options:
         """A built-in world's settings are known to work. A file's may be the very trouble."""
         world = self.task.world
-        if world.settings and world.table is None:
-            from engine.loading import BUILT_IN_WORLDS
-
-            if world.name not in BUILT_IN_WORLDS:
-                return {}
+        if world.settings and world.table is None and world.name not in BUILT_IN_WORLDS:
+            return {}
         return world.settings_for(posed)
 
     @cached_property
@@ -78,16 +91,19 @@ class Case:
 
     @cached_property
     def exploring(self) -> float:
-        """How much its ε schedule explores, as a multiple of the usual one."""
-        episodes = np.linspace(0, self.usual.episodes, 1000)
-        given, usual = (
-            np.maximum(each.epsilon * each.epsilon_decay**episodes, each.epsilon_min).sum()
-            for each in (self.settings, self.usual)
-        )
-        return float(given / usual) if usual else 1.0
+        """How much its schedule explores, as a multiple of the usual one."""
+        if not self.progress.exploration.uses:
+            return 1.0
+        episodes = np.linspace(0, self.usual_episodes, 1000)
+
+        def total(settings: Settings) -> float:
+            first, decay, floor = self.progress.exploration.schedule(settings)
+            return float(np.maximum(first * decay**episodes, floor).sum())
+
+        return total(self.settings) / total(self.usual) if total(self.usual) else 1.0
 
     def learns_as(self, rule: type[Learner]) -> bool:
-        return issubclass(self.progress.algorithm.rule, rule)
+        return issubclass(self.task.algorithm.rule, rule)
 
     def check(self, *checks: Callable[["Case"], Finding | None]) -> list[Finding]:
         """What these checks find. Findings of one code become one, with all their remedies."""
@@ -100,6 +116,11 @@ class Case:
     def finding(self, code: str, cause: str, **remedy: Any) -> Finding:
         """The remedy is rounded as it will be printed, and keeps only what it changes."""
         now = self.settings.options()
+        if self.settings.total_steps and "episodes" in remedy:  # then steps are what ran out
+            more = max(1.0, remedy["episodes"] / max(1, self.progress.episodes))
+            remedy["total_steps"] = math.ceil(min(more, 100) * self.settings.total_steps)
+            if self.settings.episodes is None:
+                del remedy["episodes"]
         changes = {name: _as_printed(name, each) for name, each in remedy.items()}
         return Finding(code, cause, {n: v for n, v in changes.items() if v != now[n]})
 

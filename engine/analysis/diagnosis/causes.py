@@ -6,6 +6,7 @@ from typing import Any
 from engine.analysis.diagnosis.case import NO_CURE, Case, Finding
 from engine.exact.arrival import mean_length
 from engine.learners.dyna_q import DynaQ
+from engine.learners.exploration import EpsilonGreedy
 from engine.learners.monte_carlo import MonteCarlo
 from engine.learners.traces import TraceLearner
 from engine.settings import Options
@@ -31,7 +32,7 @@ def _sound_start(case: Case) -> float:
 
 def cheap_bumps(case: Case) -> Finding | None:
     rules = case.settings
-    if rules.bump_reward <= rules.step_reward:
+    if rules.bump_reward <= rules.step_reward or case.task.world.table is not None:
         return None
     cause = "A bump pays better than a step, so it stayed by the walls and did not explore."
     bump = min(case.usual.bump_reward, rules.step_reward)
@@ -47,7 +48,7 @@ def cheap_traps(case: Case) -> Finding | None:
 
 
 def far_too_few(case: Case) -> Finding | None:
-    return too_few(case) if 5 * case.progress.episodes < case.usual.episodes else None
+    return too_few(case) if 5 * case.progress.episodes < case.usual_episodes else None
 
 
 def cap_often_hit(case: Case) -> Finding | None:
@@ -70,27 +71,29 @@ def short_sighted(case: Case) -> Finding | None:
 
 
 def stopped_exploring(case: Case) -> Finding | None:
-    if 2 * case.progress.episodes < case.usual.episodes or case.exploring > 0.5:
+    if 2 * case.progress.episodes < case.usual_episodes or case.exploring > 0.5:
         return None
-    epsilon = wording.number(case.progress.epsilon, 2)
-    cause = f"ε was down to {epsilon} before it had found the best route."
+    symbol, level = case.progress.exploration.symbol, wording.number(case.progress.level, 2)
+    cause = f"{symbol} was down to {level} before it had found the best route."
     return case.finding("exploration-ended-early", cause, **_usual_schedule(case))
 
 
 def kept_exploring(case: Case) -> Finding | None:
-    if case.exploring < 2 or case.progress.epsilon < 0.3:
+    if case.exploring < 2 or (
+        case.progress.exploration is EpsilonGreedy and case.progress.level < 0.3
+    ):
         return None
-    epsilon = wording.number(case.progress.epsilon, 2)
-    cause = f"With ε still at {epsilon}, it wandered too much to learn in so few episodes."
+    symbol, level = case.progress.exploration.symbol, wording.number(case.progress.level, 2)
+    cause = f"With {symbol} still at {level}, it wandered too much to learn in so few episodes."
     return case.finding("too-few-episodes", cause, **_usual_schedule(case))
 
 
 def _usual_schedule(case: Case) -> Options:
-    return {name: getattr(case.usual, name) for name in ("epsilon", "epsilon_decay", "epsilon_min")}
+    return {name: getattr(case.usual, name) for name in case.progress.exploration.uses}
 
 
 def too_few(case: Case) -> Finding | None:
-    done, needed = case.progress.episodes, case.usual.episodes
+    done, needed = case.progress.episodes, case.usual_episodes
     if case.settings.random_starts:
         needed *= 4  # few of them pass through the start
     if done >= needed:
@@ -127,14 +130,16 @@ def jittery(case: Case) -> Finding | None:
 
 
 def replays_luck(case: Case) -> Finding | None:
-    if not (case.mdp.noisy and case.learns_as(DynaQ) and case.settings.planning):
+    if not (case.mdp.noisy and case.learns_as(DynaQ) and case.settings.parameters["planning"]):
         return None
     cause = "Its model keeps only a move's last outcome, so under noise it replays luck."
     return case.finding("learner-misled-by-noise", cause, planning=0)
 
 
 def long_traces(case: Case) -> Finding | None:
-    if not (case.mdp.noisy and case.learns_as(TraceLearner) and case.settings.lambda_ > 0.5):
+    if not (
+        case.mdp.noisy and case.learns_as(TraceLearner) and case.settings.parameters["lambda"] > 0.5
+    ):
         return None
     cause = "Long traces hand each slip's luck to all the moves before it."
     return case.finding("learner-misled-by-noise", cause, **{"lambda": 0.3})
@@ -145,12 +150,17 @@ def never_forgets(case: Case) -> Finding | None:
     if not case.learns_as(MonteCarlo) or (not case.mdp.noisy and case.settings.gamma < 1):
         return None
     cause = "Monte Carlo's averages never forget its first, worst returns."
-    remedy: dict[str, Any] = {"epsilon": 0.3, "epsilon_min": 0.3, "random_starts": True}
+    remedy: dict[str, Any] = {
+        "explore": "epsilon-greedy",
+        "epsilon": 0.3,
+        "epsilon_min": 0.3,
+        "random_starts": True,
+    }
     length = mean_length(case.mdp, case.truth.optimum.policy)
     if max(30, 2 * length) < case.settings.max_steps / 2:
         remedy["max_steps"] = math.ceil(max(30, 2 * length))
     remedy["episodes"] = max(
-        case.progress.episodes, case.usual.episodes * (1 if case.settings.random_starts else 4)
+        case.progress.episodes, case.usual_episodes * (1 if case.settings.random_starts else 4)
     )
     if not (finding := case.finding("learner-misled-by-noise", cause, **remedy)).remedy:
         return case.finding("learner-misled-by-noise", f"{cause} {NO_CURE}")
@@ -164,12 +174,34 @@ def unhopeful(case: Case) -> Finding | None:
     cause = "With Q starting low, it kept to the first way that worked."
     schedule = {
         **_usual_schedule(case),
-        "episodes": max(case.usual.episodes, case.progress.episodes),
+        "episodes": max(case.usual_episodes, case.progress.episodes),
     }
     return case.finding("exploration-ended-early", cause, q_init=case.usual.q_init, **schedule)
 
 
+def out_of_date(case: Case) -> Finding | None:
+    """By the time that a map changes, it has all but stopped looking."""
+    if not case.task.stage:
+        return None
+    step = case.task.world.changes[case.task.stage - 1].step
+    cause = f"The map changed after step {step:,}, and it still goes by what it learned before."
+    remedy: dict[str, Any] = {"episodes": 4 * max(case.progress.episodes, case.usual_episodes)}
+    if case.progress.exploration is EpsilonGreedy and case.settings.epsilon_min < 0.5:
+        remedy |= {"epsilon": max(0.5, case.settings.epsilon), "epsilon_min": 0.5}
+    return case.finding("map-changed", cause, **remedy)
+
+
+def settled_for_less(case: Case) -> Finding | None:
+    """Where there is more than one prize, the first that is found hides the rest."""
+    prizes = not case.mdp.has_goal or (case.task.maze and case.task.maze.tiles)
+    if not prizes or case.settings.q_init >= case.hopeful or case.hopeful <= 0:
+        return None
+    cause = "It settled for what it found first, as Q started below what the best way is worth."
+    return case.finding("exploration-ended-early", cause, q_init=case.hopeful)
+
+
 CAUSES = (  # the likeliest first
+    out_of_date,
     pessimistic,
     cheap_bumps,
     cheap_traps,
@@ -183,6 +215,7 @@ CAUSES = (  # the likeliest first
     stopped_exploring,
     too_few,
     unhopeful,
+    settled_for_less,
     replays_luck,
     long_traces,
     never_forgets,

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from engine.analysis.assessment import AS_OFTEN, Truth
 from engine.analysis.diagnosis.case import NO_CURE, Case, Finding
+from engine.analysis.truth import AS_OFTEN, Truth
 from engine.errors import QmazeError
 from engine.exact.arrival import mean_length
 from engine.mdp import Event
@@ -39,7 +39,8 @@ def cap_too_low(case: Case) -> Finding | None:
 
 
 def optimum_avoids_goal(case: Case) -> Finding | None:
-    paces = case.task.world.table is None and _pacing_pays(case.settings)
+    plain = case.task.world.table is None and not (case.task.maze and case.task.maze.tiles)
+    paces = plain and _pacing_pays(case.settings)
     if not (
         paces or (case.roomy.optimum_avoids and not case.truth.arrives(case.truth.optimum.policy))
     ):
@@ -87,7 +88,7 @@ def long_odds(case: Case) -> Finding | None:
     rare = 0.05 if case.works or not case.finished else 0.15
     if not case.mdp.noisy or case.roomy.best_arrival >= rare:
         return None
-    name = "The wind" if rules.wind else "Slipping" if world.maze else "Chance"
+    name = "The wind" if rules.wind or rules.gusts else "Slipping" if world.maze else "Chance"
     odds = wording.share(case.truth.best_arrival)
     cause = f"{name} is the cause: even the best policy arrives only {odds} of the time."
     if world.table is None:

@@ -7,6 +7,7 @@ import numpy as np
 from engine import learners
 from engine.analysis.diagnosis.case import Case, Finding
 from engine.analysis.diagnosis.causes import (
+    out_of_date,
     overconfident,
     pessimistic,
     stopped_exploring,
@@ -21,7 +22,7 @@ def symptoms(case: Case, causes: list[Finding]) -> list[Finding]:
     """What can be seen to be wrong. The remedy is that of all the causes together."""
     remedy = {name: value for cause in causes for name, value in cause.remedy.items()}
     seen, route = {}, case.progress.route
-    if not case.progress.goals:
+    if case.mdp.has_goal and not case.progress.goals:
         seen["goal-never-reached"] = "No episode reached a goal, so it had no prize to learn from."
     if route.outcome == "loop" and not case.truth.by_value:
         where = case.task.place(route.states[-1])
@@ -38,7 +39,7 @@ def symptoms(case: Case, causes: list[Finding]) -> list[Finding]:
 def _patience(case: Case) -> Options:
     """For when no setting is to blame: a longer and calmer run."""
     rules, usual = case.settings, case.usual
-    remedy: dict[str, Any] = {"episodes": 4 * max(case.progress.episodes, usual.episodes)}
+    remedy: dict[str, Any] = {"episodes": 4 * max(case.progress.episodes, case.usual_episodes)}
     if not case.progress.goals:
         return {**remedy, "max_steps": 4 * max(rules.max_steps, usual.max_steps)}
     if case.mdp.noisy or case.on_policy:
@@ -51,7 +52,9 @@ def detour(case: Case) -> list[Finding]:
     moves, best = case.progress.route.moves, case.mdp.route(case.truth.optimum.policy).moves
     if case.truth.by_value or case.on_policy or moves <= best:
         return []
-    if causes := case.check(pessimistic, stopped_exploring, too_few, timid, overconfident):
+    if causes := case.check(
+        out_of_date, pessimistic, stopped_exploring, too_few, timid, overconfident
+    ):
         return causes
     if moves <= 1.25 * best or case.settings.q_init >= case.hopeful:
         return []

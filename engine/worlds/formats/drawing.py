@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from engine.support.wording import quoted
 from engine.worlds.formats.source import Fault, Row
-from engine.worlds.maze import FLOOR, GOAL, START, WALL
+from engine.worlds.tiles import FLOOR, GOAL, START, WALL
 
 _POSTS = "+oO"
 _TOP = re.compile(r"\s*[+oO](?=.*-)[-+\w ]+[+oO]\s*")

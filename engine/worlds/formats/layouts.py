@@ -11,7 +11,7 @@ from itertools import accumulate
 from engine.support.wording import quoted
 from engine.worlds.formats.legends import Legend, closest
 from engine.worlds.formats.source import Fault, Row
-from engine.worlds.maze import FLOOR, WALL
+from engine.worlds.tiles import FLOOR, WALL
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _CELL = re.compile(r".?|[01]([.,]0*)?([eE]\+00)?")  # a symbol, or 1.0 for 1

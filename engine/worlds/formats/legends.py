@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from engine.errors import QmazeError
 from engine.support.wording import quoted
-from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, WALL
+from engine.worlds.tiles import CLIFF, FLOOR, GOAL, START, TRAP, WALL
 
 ROLES = {"wall": WALL, "floor": FLOOR, "start": START, "goal": GOAL, "trap": TRAP, "cliff": CLIFF}
 EXAMPLE = "--legend 'wall=w,floor=-,start=a,goal=g'"

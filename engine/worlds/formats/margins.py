@@ -11,7 +11,7 @@ from dataclasses import replace
 from engine.worlds.formats.layouts import indent, lines_text
 from engine.worlds.formats.legends import Legend
 from engine.worlds.formats.source import Fault, Row
-from engine.worlds.maze import FLOOR, WALL
+from engine.worlds.tiles import FLOOR, WALL
 
 
 def squared(rows: Sequence[Row], legend: Legend) -> list[Row]:

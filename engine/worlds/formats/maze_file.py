@@ -1,13 +1,14 @@
 """From lines of text to a Maze that can be played, and a sentence on how they were read."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import QmazeError
+from engine.mdp import Event
 from engine.settings import MAX_SIDE, Settings
 from engine.support.arrays import Flags
 from engine.support.wording import printable
@@ -18,7 +19,8 @@ from engine.worlds.formats.legends import EXAMPLE, LEGENDS, Legend, closest
 from engine.worlds.formats.margins import squared
 from engine.worlds.formats.source import LINE_END, Fault, Row
 from engine.worlds.formats.titles import title_length
-from engine.worlds.maze import FLOOR, GOAL, START, WALL, Maze
+from engine.worlds.maze import Maze
+from engine.worlds.tiles import FLOOR, GOAL, STANDARD, START, WALL, Tile
 
 _LIMIT = f"past the limit of {MAX_SIDE}×{MAX_SIDE} cells"
 _MOST_LINES = 8 * MAX_SIDE  # room for the largest maze, drawn with tall rooms
@@ -35,12 +37,24 @@ def numbered(text: str) -> list[Row]:
     return [Row.of(line, number) for number, line in enumerate(lines, start=1)]
 
 
-def read_maze(
-    lines: Sequence[Row], given: Legend | None = None, push: Sequence[int] = ()
-) -> tuple[Maze, str]:
+@dataclass(frozen=True)
+class Reading:
+    """What is known of a map before it is read."""
+
+    legend: Legend | None = None
+    push: Sequence[int] = ()
+    tiles: Mapping[str, Tile] = field(default_factory=dict)  # with any, nothing is guessed
+    rules: Settings = field(default_factory=Settings)  # under which a goal must be within reach
+    needs_goal: bool = True
+
+
+def read_maze(lines: Sequence[Row], how: Reading | None = None) -> tuple[Maze, str]:
     """The maze, by the legend given or by the one that fits the whole text; and a note of which."""
+    how, lines = how or Reading(), [_checked(line) for line in lines]
+    if how.tiles:
+        return _with_tiles(lines, how), ""
+    given = how.legend
     legends = (given,) if given else LEGENDS
-    lines = [_checked(line) for line in lines]
     titled = title_length(lines, legends)
     rows, remarks = _rows(lines[titled:], legends)
     legend = closest(legends, lines_text(rows))
@@ -59,9 +73,24 @@ def read_maze(
         remarks.append(f"below a title that ends on line {lines[titled - 1].line}")
     if not given and {"0", "1"} <= set(text):
         _refuse_if_zero_may_be_wall(text, rows)
-    maze = _playable(rows, legend, push)
+    maze = _playable(rows, legend, how)
+    if GOAL not in maze.present:
+        remarks.append("with no goal")
     form = f"Read as {legend.name} ({legend.key(text)}), {maze.rows}×{maze.cols}"
     return maze, printable(", ".join([form, *remarks]) + ".")
+
+
+def _with_tiles(lines: Sequence[Row], how: Reading) -> Maze:
+    legend = Legend("its tiles", {" ": FLOOR, **{each: each for each in (*STANDARD, *how.tiles)}})
+    rows = layouts.split(lines, (legend,))[0] if lines_text(lines).strip() else []
+    if all(row.blank for row in rows):
+        raise Fault("there is no grid here. A map is rows of symbols, such as S.#.G")
+    if unknown := set(lines_text(rows)) - set(legend.meaning):
+        row, index = _find(rows, "".join(unknown))[0]
+        symbol = row.text[index]
+        raise row.fault(index, f"no tile is called {symbol!r}. Fix it, or add it to tiles.")
+    rows = [replace(row, text=row.text.replace(" ", FLOOR)) for row in squared(rows, legend)]
+    return _playable(rows, legend, how)
 
 
 def _checked(line: Row) -> Row:
@@ -151,22 +180,25 @@ def _walked(cells: str, width: int) -> Flags | None:
     return None if mdp.shortest is None else mdp.reachable.reshape(maze.shape) | maze.where(GOAL)
 
 
-def _playable(rows: Sequence[Row], legend: Legend, push: Sequence[int]) -> Maze:
-    height, width = len(rows), len(rows[0].text)
+def _playable(rows: Sequence[Row], legend: Legend, how: Reading) -> Maze:
+    height, width, push = len(rows), len(rows[0].text), how.push
     if max(height, width) > MAX_SIDE:
         raise Fault(f"the maze is {height:,}×{width:,}, which is {_LIMIT}.")
     _check_marks(rows, legend, START, "start", only_one=True)
-    _check_marks(rows, legend, GOAL, "goal", only_one=legend.one_goal)
+    if how.needs_goal or legend.one_goal:
+        _check_marks(rows, legend, GOAL, "goal", only_one=legend.one_goal)
     if push and len(push) != width:
         raise Fault(f"push has {len(push)} numbers, and the map has {width} columns.")
-    maze = Maze(tuple(row.text for row in rows), tuple(push))
-    if maze_mdp(maze, Settings()).shortest is None:
-        start, (row, index) = _find(rows, START)[0], _find(rows, GOAL)[0]
-        raise row.fault(
-            index,
-            f"the goal cannot be reached from the start at {_where(start)}. Open a way to it.\n"
-            f"The file was read as {legend.name}; if that is wrong, give a --legend.",
-        )
+    maze = Maze(tuple(row.text for row in rows), tuple(push), how.tiles)
+    goals = "".join(symbol for symbol, tile in maze.present.items() if tile.kind == "goal")
+    mdp = maze_mdp(maze, how.rules)
+    # A cliff may lead on to a goal, and that is no route, so every move is looked at then.
+    if goals and mdp.shortest is None and not (mdp.event[mdp.reachable] == Event.GOAL).any():
+        start, (row, index) = _find(rows, START)[0], _find(rows, goals)[0]
+        problem = f"the goal cannot be reached from the start at {_where(start)}. Open a way to it."
+        if not how.tiles:
+            problem += f"\nThe file was read as {legend.name}; if that is wrong, give a --legend."
+        raise row.fault(index, problem)
     return maze
 
 

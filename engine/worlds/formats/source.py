@@ -60,11 +60,11 @@ def read_text(path: Path) -> str:
     try:
         data = _read_bytes(path)
     except IsADirectoryError:
-        raise Fault("this is a folder. Name a maze file in it.") from None
+        raise Fault("this is a folder. Name a file in it.") from None
     except (OSError, ValueError) as error:
         raise Fault(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     if len(data) > MOST_BYTES:
-        raise Fault(f"this is past the limit of {MOST_BYTES >> 20} MB for a maze or world file.")
+        raise Fault(f"this is past the limit of {MOST_BYTES >> 20} MB for a file.")
     advice = "Save it as plain text or CSV, in UTF-8."
     if b"\0" in data:
         raise Fault(f"this is a binary file, or text in UTF-16. {advice}")
@@ -78,7 +78,7 @@ def read_text(path: Path) -> str:
 def _read_bytes(path: Path) -> bytes:
     with open(path, "rb", opener=_open_at_once) as file:
         if file.isatty():
-            raise Fault("this is a terminal. Name a maze file.")
+            raise Fault("this is a terminal. Name a file.")
         return file.read(MOST_BYTES + 1)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.worlds.formats.legends import Legend, closest
 from engine.worlds.formats.source import Row
-from engine.worlds.maze import FLOOR, WALL
+from engine.worlds.tiles import FLOOR, WALL
 
 _WORD = re.compile(r"[^\W\d_]{3}")
 _NAME = re.compile(r"[A-Z][a-z]{2,}[\s\d]*")

@@ -1,167 +1,202 @@
-"""World files: TOML with a `map`, a `push` for each column, and any settings by flag name."""
+"""World files: TOML with a `map`, any `tiles` and changes, and any settings by flag name."""
 
 import json
 import re
-import tomllib
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 
 from engine import learners
-from engine.errors import SettingError
-from engine.settings import LEARNING, MAX_SIDE, MAZE, SETTINGS, Options, Value
+from engine.errors import QmazeError, SettingError, TileError
+from engine.options import SETTINGS
+from engine.settings import LEARNING, MAX_SIDE, MAZE, Options, Settings, Value, check_together
 from engine.support.wording import did_you_mean, printable, quoted
-from engine.training.task import Task
 from engine.worlds.formats.legends import Legend
-from engine.worlds.formats.maze_file import numbered, read_maze
+from engine.worlds.formats.maze_file import Reading, numbered, read_maze
 from engine.worlds.formats.source import Fault, Row
+from engine.worlds.formats.toml import Section
 from engine.worlds.maze import Maze
-from engine.worlds.world import LIKE_A_STEP, World
+from engine.worlds.tiles import KEYS, STANDARD, Tile, check_symbol
+from engine.worlds.world import LIKE_A_STEP, Change, World
 
-_KEYS = ("title", "note", "map", "push", "experiment", *SETTINGS)
+MOST_CHANGES = 100
+_KEYS = ("title", "note", "map", "push", "tiles", "change", "experiment", *SETTINGS)
 _STEP_REWARD = "step-reward", "step_reward"
-_POSITION = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
 
 def is_world_file(text: str) -> bool:
     return re.search(r"^[ \t]{0,80}map[ \t]*=", text, re.MULTILINE) is not None
 
 
-def read_world(text: str, legend: Legend | None = None) -> World:
+def read_world(text: str, legend: Legend | None = None, moves: str | None = None) -> World:
     """The world that a TOML text describes. Reading one never loads code."""
-    document = _Document(text)
-    tied = tuple(name for name in LIKE_A_STEP if document.values.get(name) in _STEP_REWARD)
-    named = (name for name in document.values if name in SETTINGS and name not in tied)
-    settings = {name: _setting(document, name, document.values[name]) for name in named}
-    experiment, suited = _experiment(document)
-    try:  # some settings rule others out
+    lines = numbered(text)
+    file = Section.of("\n".join(line.text for line in lines), lines).plainly()
+    for key, value in file.table.items():
+        if key not in _KEYS:
+            raise file.refusal(_unknown(key, value), key)
+    tied = tuple(name for name in LIKE_A_STEP if file.table.get(name) in _STEP_REWARD)
+    settings = {
+        name: _setting(file, name) for name in file.table if name in SETTINGS and name not in tied
+    }
+    experiment, suited = _experiment(file)
+    try:
         for each in settings, {**settings, **experiment}:
-            Task.make(World(Maze(("SG",)), settings=each), {})
+            check_together(each)
     except SettingError as error:
-        raise document.fault(error.name, error.problem.replace("--", "")) from None
-    maze, how = read_maze(_map(document), legend, _push(document))
-    return World(
+        raise file.fault(error.name, error.problem.replace("--", "")) from None
+
+    rules = Settings(moves=moves or str(settings.get("moves", Settings.moves)))
+    how = Reading(legend, _push(file), _tiles(file), rules, needs_goal=False)
+    if how.tiles and legend:
+        raise file.fault("tiles", "these say what each symbol is, so leave --legend out.")
+    maze, note = _maze(file, file, how)
+    world = World(
         maze,
-        title=_words(document, "title"),
-        note=_words(document, "note") or how,
+        title=_words(file, "title"),
+        note=_words(file, "note") or note,
         settings=settings,
         like_a_step=tied,
         experiment=experiment,
         learners=suited,
     )
+    for section in file.sections("change", 0, MOST_CHANGES):
+        world = _with_change(world, file, section.plainly(), how)
+    return world
 
 
-def world_text(maze: Maze, settings: Options) -> str:
-    """The TOML that `read_world` reads back as this maze and these settings."""
+def world_text(maze: Maze, settings: Options, changes: Sequence[Change] = ()) -> str:
+    """The TOML that `read_world` reads back as this maze, these settings and these changes."""
     values = {"push": maze.push, **settings} if maze.push else settings
-    lines = [f"{name.replace('_', '-')} = {json.dumps(value)}\n" for name, value in values.items()]
-    return f'map = """\n{maze}\n"""\n' + "".join(lines)
+    lines = [_map_text(maze)]
+    lines += [f"{name.replace('_', '-')} = {json.dumps(value)}" for name, value in values.items()]
+    for symbol, tile in maze.tiles.items():
+        plain = {} if symbol in STANDARD else asdict(Tile())
+        told = {k: v for k, v in asdict(tile).items() if v not in (None, "") and v != plain.get(k)}
+        keys = ", ".join(f"{key} = {json.dumps(value)}" for key, value in told.items())
+        lines.append(f"tiles.{symbol if symbol.isalnum() else json.dumps(symbol)} = {{ {keys} }}")
+    for step, later in changes:
+        lines += ["\n[[change]]", f"step = {step}", _map_text(later)]
+    return "\n".join(lines) + "\n"
 
 
-class _Document:
-    """The values by their keys' plain names, and the lines, to say where each was written."""
-
-    def __init__(self, text: str) -> None:
-        self.lines = numbered(text)
-        self.values: dict[str, Any] = {}
-        self._written: dict[str, str] = {}
-        for key, value in _parsed("\n".join(line.text for line in self.lines)).items():
-            name = _plain(key)
-            self._written[name] = key
-            if name in self.values:
-                raise self.fault(name, "this is set twice. Keep one.")
-            if name not in _KEYS:
-                raise Fault(_unknown(key, name, value), *self.place(name))
-            self.values[name] = value
-
-    def place(self, name: str) -> tuple[int, int]:
-        key = re.escape(self._written.get(name, name.replace("_", "-")))
-        pattern = re.compile(rf"""([\s[]*)["']?{key}["']?\s*[]=.]""")
-        found = ((line, pattern.match(line.text)) for line in self.lines)
-        return next(((line.line, match.end(1) + 1) for line, match in found if match), (0, 0))
-
-    def fault(self, name: str, problem: str) -> Fault:
-        return Fault(f"{name.replace('_', '-')}: {problem}", *self.place(name))
+def _map_text(maze: Maze) -> str:
+    rows = "\n".join(json.dumps(line)[1:-1] for line in maze.lines)
+    return f'map = """\n{rows}\n"""'
 
 
-def _plain(key: str) -> str:
-    return key.lower().replace("-", "_").strip("_")
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        found = _POSITION.fullmatch(str(error))
-        cause, line, column = found.groups("0") if found else ("A value is too big", "0", "0")
-        raise Fault(
-            f"this is not valid TOML. {printable(cause[:100])}.\n"
-            'Write lines like gamma = 0.9 and algo = "sarsa", and put the map between """ marks.',
-            int(line),
-            int(column),
-        ) from None
-
-
-def _unknown(key: str, name: str, value: object) -> str:
+def _unknown(key: str, value: object) -> str:
     if isinstance(value, dict):
-        return f"{quoted(key)} is a section, and only experiment may be. Delete its heading."
-    hint = did_you_mean(name, _KEYS, "Use map, push, title, note or a flag's name.")
-    return f"unknown key {quoted(key)}. {hint.replace('_', '-')}"
+        otherwise = "The only sections are [tiles], [[change]] and [experiment]."
+        return f"{quoted(key)} is a section. {did_you_mean(key, _KEYS[4:7], otherwise)}"
+    hint = did_you_mean(key, _KEYS, "Use map, push, tiles, title, note or a flag's name.")
+    return f"unknown key {quoted(key.replace('_', '-'))}. {hint.replace('_', '-')}"
 
 
-def _setting(document: _Document, name: str, given: object) -> Value:
+def _setting(section: Section, name: str) -> Value:
     if SETTINGS[name].group == MAZE and name != "seed":
-        raise document.fault(name, "this shapes a generated maze, not a map. Delete it.")
+        raise section.fault(name, "this shapes a generated maze, not a map. Delete it.")
     try:
-        value = SETTINGS[name].parse(given)
+        value = SETTINGS[name].parse(section.table[name])
         if name == "algo" and ":" in str(value):
             raise SettingError(name, "a world file cannot load code. Give your own with --algo.")
         return learners.canonical(str(value)) if name == "algo" else value
     except SettingError as error:
-        raise document.fault(name, error.problem.replace(", or FILE.py:Class", "")) from None
+        raise section.fault(name, error.problem.replace(", or FILE.py:Class", "")) from None
 
 
-def _experiment(document: _Document) -> tuple[Options, tuple[str, ...]]:
+def _experiment(file: Section) -> tuple[Options, tuple[str, ...]]:
     """The settings under [experiment], and the learners that they are for."""
-    section = document.values.get("experiment", {"learners": []})
-    entries = {_plain(k): v for k, v in section.items()} if isinstance(section, dict) else {}
-    if not isinstance(suited := entries.pop("learners", None), list):
-        raise document.fault("experiment", 'this section needs a list: learners = ["sarsa"].')
-    for name in entries:
+    if "experiment" not in file:
+        return {}, ()
+    section = replace(file.inner("experiment").plainly(), place="")
+    if not isinstance(suited := section.table.pop("learners", None), list):
+        raise file.fault("experiment", 'this section needs a list: learners = ["sarsa"].')
+    for name in section.table:
         if name not in SETTINGS or SETTINGS[name].group != LEARNING or name == "algo":
-            problem = "this is no learner's setting. Put it above [experiment]."
-            raise document.fault(printable(name), problem)
+            raise section.fault(name, "this is no learner's setting. Put it above [experiment].")
     try:
         names = tuple(learners.canonical(str(each)) for each in suited)
     except SettingError as error:
-        raise document.fault("learners", error.problem.replace(", or FILE.py:Class", "")) from None
-    return {name: _setting(document, name, value) for name, value in entries.items()}, names
+        raise section.fault("learners", error.problem.replace(", or FILE.py:Class", "")) from None
+    return {name: _setting(section, name) for name in section.table}, names
 
 
-def _words(document: _Document, name: str) -> str:
-    text = document.values.get(name, "")
+def _tiles(file: Section) -> Mapping[str, Tile]:
+    declared, tiles = file.inner("tiles"), {}
+    for symbol, keys in declared.table.items():
+        if symbol in _KEYS or symbol.replace("-", "_") in _KEYS:
+            raise declared.fault(symbol, "this is no tile. Put it above [tiles].")
+        if not isinstance(keys, dict):
+            raise declared.fault(symbol, "a tile is a table, such as { reward = 10 }.")
+        section = declared.inner(symbol).plainly()
+        for key in section.table.keys() - KEYS.keys():
+            hint = "Put it above the first [heading]." if key in _KEYS else did_you_mean(key, KEYS)
+            raise section.fault(key, f"a tile has no such key. {hint}")
+        ours = STANDARD.get(symbol, Tile()).kind
+        if ours != "floor" and "kind" not in section:
+            problem = (
+                f'{symbol} is usually a {ours}. Say which you mean: kind = "{ours}", or "floor".'
+            )
+            raise declared.fault(symbol, problem)
+        try:
+            tiles[symbol] = Tile(**section.table)
+            check_symbol(symbol, tiles[symbol])
+        except TileError as error:
+            raise _at_tile(file, symbol, error) from None
+    return tiles
+
+
+def _at_tile(file: Section, symbol: str, error: TileError, where: str = "") -> Fault:
+    declared, problem = file.inner("tiles"), where + error.problem
+    return (
+        declared.inner(symbol).fault(error.key, problem)
+        if error.key
+        else declared.fault(symbol, problem)
+    )
+
+
+def _with_change(world: World, file: Section, section: Section, how: Reading) -> World:
+    for key in section.table.keys() - {"step", "map"}:
+        advice = "Put it above the first [[change]]." if key in _KEYS else "Use step and map."
+        raise section.fault(key, f"a change has no such key. {advice}")
+    change = Change(section.whole("step", 1, 10**15), _maze(file, section, how)[0])
+    try:
+        return replace(world, changes=(*world.changes, change))
+    except QmazeError as error:
+        raise section.refusal(str(error), str(error).partition(":")[0]) from None
+
+
+def _words(file: Section, name: str) -> str:
+    text = file.table.get(name, "")
     if not isinstance(text, str):
-        raise document.fault(name, "this must be text, in quotes.")
+        raise file.fault(name, "this must be text, in quotes.")
     return printable(" ".join(text.split()))
 
 
-def _push(document: _Document) -> list[int]:
-    push = document.values.get("push", [])
+def _push(file: Section) -> list[int]:
+    push = file.table.get("push", [])
     if isinstance(push, list) and all(type(each) is int and abs(each) <= MAX_SIDE for each in push):
         return push
-    raise document.fault(
+    raise file.fault(
         "push", f"give a whole number up to {MAX_SIDE} for each column, such as [0, 1, 2, 0]."
     )
 
 
-def _map(document: _Document) -> list[Row]:
-    if "map" not in document.values:
-        raise Fault('there is no map. Add map = """, the rows of the maze, and a closing """.')
-    rows = document.values["map"]
+def _maze(file: Section, section: Section, how: Reading) -> tuple[Maze, str]:
+    if "map" not in section:
+        raise section.refusal('there is no map. Add map = """, its rows, and a closing """.')
+    rows = section.table["map"]
     rows = [rows] if isinstance(rows, str) else rows
     if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
-        raise document.fault("map", 'this must be rows of text, between """ marks.')
-    line, _ = document.place("map")
-    return _located(numbered("\n".join(rows)), document.lines[max(0, line - 1) :])
+        raise section.fault("map", 'this must be rows of text, between """ marks.')
+    try:
+        return read_maze(_located(numbered("\n".join(rows)), section.lines_from("map")), how)
+    except TileError as error:
+        raise _at_tile(
+            file, error.symbol, error, f"in {section.place}" if section.place else ""
+        ) from None
+    except Fault as fault:
+        raise Fault(f"{section.place}{fault}", fault.line, fault.column) from None
 
 
 def _located(rows: Sequence[Row], lines: Sequence[Row]) -> list[Row]:

@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import QmazeError
 from engine.mdp import MDP, Event
 from engine.settings import Settings
 from engine.support.arrays import Flags, Floats
-from engine.worlds.dynamics import DIRECTIONS, maze_mdp
+from engine.worlds.dynamics import maze_mdp
 from engine.worlds.maze import Maze
+from engine.worlds.moves import directions
 
 Outcome = tuple[float, int, float, bool]
 Transitions = Mapping[int, Mapping[int, Sequence[Outcome]]]
@@ -26,15 +26,16 @@ def grid_mdp(table: Transitions, start: Floats, maze: Maze, order: Sequence[int]
     Where a move can slip, Gymnasium lists the ways that it numbers a − 1, a and a + 1.
     """
     plain = maze_mdp(maze, Settings())
-    ways = DIRECTIONS[:, : len(table[maze.state(maze.start)][0])]
+    ways = directions(4)[:, : len(table[maze.state(maze.start)][0])]
 
     def outcomes(state: int, action: int) -> list[Outcome]:
+        if not plain.live[state]:  # Gymnasium lets an agent walk on from some end states
+            return [(1.0, state, 0.0, True)]
         listed = table[state][order[action]]
         return [listed[(order[way] - order[action] + 1) % 4 % len(listed)] for way in ways[action]]
 
     rows = [[outcomes(state, action) for action in range(4)] for state in range(plain.states)]
-    mdp = replace(_stacked(rows, start), event=plain.event[:, ways, 0])
-    return _checked(_only(mdp, plain.live))
+    return replace(_stacked(rows, start), event=plain.event[:, ways, 0], live=plain.live)
 
 
 def general_mdp(table: Transitions, start: Floats, actions: int) -> MDP:
@@ -42,7 +43,7 @@ def general_mdp(table: Transitions, start: Floats, actions: int) -> MDP:
     rows = [
         [merged(table[state][action]) for action in range(actions)] for state in range(len(start))
     ]
-    mdp = _checked(_stacked(rows, start))
+    mdp = _stacked(rows, start)
     mdp = _only(mdp, mdp.reachable)
 
     # A table does not say which endings are successes. Take those that pay, or else cost least.
@@ -91,7 +92,7 @@ def _stacked(rows: Sequence[Sequence[list[Outcome]]], start: Floats) -> MDP:
 
 
 def _only(mdp: MDP, live: Flags) -> MDP:
-    """Gymnasium lets an agent walk on from some end states. Here they end at once, for nothing."""
+    """States that no episode gets to end at once, for nothing."""
     keep = live[:, None, None]
     return MDP(
         prob=np.where(keep, mdp.prob, np.arange(mdp.prob.shape[2]) == 0),
@@ -101,14 +102,3 @@ def _only(mdp: MDP, live: Flags) -> MDP:
         start=mdp.start,
         live=live,
     )
-
-
-def _checked(mdp: MDP) -> MDP:
-    for what, chances in ("transition", mdp.prob), ("start", mdp.start):
-        if not ((chances >= 0).all() and np.allclose(chances.sum(axis=-1), 1)):
-            raise QmazeError(f"its {what} probabilities are not all from 0 to 1 with a sum of 1.")
-    if not ((mdp.next_state >= 0) & (mdp.next_state < mdp.states)).all():
-        raise QmazeError("its table leads to a state that it does not have.")
-    if not np.isfinite(mdp.reward).all():
-        raise QmazeError("its table has a reward that is not a finite number.")
-    return mdp

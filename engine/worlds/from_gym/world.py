@@ -15,13 +15,15 @@ from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from gymnasium.spaces import Discrete
 
 from engine.errors import QmazeError
-from engine.settings import SETTINGS, check
+from engine.options import SETTINGS
+from engine.settings import check
 from engine.support.arrays import Floats
 from engine.support.wording import printable
 from engine.worlds.from_gym.arguments import gym_flags
 from engine.worlds.from_gym.tables import general_mdp, grid_mdp
 from engine.worlds.from_gym.wrappers import check_it_follows, step_limit, wrapped_table
-from engine.worlds.maze import CLIFF, FLOOR, GOAL, START, TRAP, Maze
+from engine.worlds.maze import Maze
+from engine.worlds.tiles import CLIFF, FLOOR, GOAL, START, TRAP
 from engine.worlds.world import World
 
 # The grids that can be drawn, and their own numbers for up, down, left and right.

@@ -1,0 +1,42 @@
+"""Settings as people give them: qmaze's own, the built-in learners', and a user's parameters."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine import learners
+from engine.learners import Algorithm
+from engine.learners.exploration import EXPLORATIONS
+from engine.settings import CORE, Options, Setting, check
+from engine.support.wording import flag, setting_text
+
+SETTINGS = {**CORE, **learners.PARAMETERS}  # all that have a flag
+
+
+def known_to(*algorithms: Algorithm) -> dict[str, Setting]:
+    """The settings that these learners accept."""
+    return {**SETTINGS, **{name: x for each in algorithms for name, x in each.parameters.items()}}
+
+
+def used_by(algorithm: Algorithm, explore: str) -> dict[str, Setting]:
+    """Those that have any effect on this learner, and so are worth showing."""
+    idle = {name for key, each in EXPLORATIONS.items() if key != explore for name in each.uses}
+    idle |= learners.PARAMETERS.keys() - algorithm.parameters.keys()
+    return {name: each for name, each in known_to(algorithm).items() if name not in idle}
+
+
+def checked(options: Options, algorithm: Algorithm | None = None) -> dict[str, Any]:
+    given = check(options, known_to(algorithm) if algorithm else SETTINGS)
+    if "algo" in given:
+        given["algo"] = learners.canonical(given["algo"])
+    return given
+
+
+def flags(options: Options, text: Callable[[object], str] = setting_text) -> list[str]:
+    """As they are typed: a switch takes no value, and is left out when it is off."""
+    words = []
+    for name, value in options.items():
+        if name not in SETTINGS:
+            words += ["--param", f"{name}={text(value)}"]
+        elif value is not False:
+            words += [flag(name)] if value is True else [flag(name), text(value)]
+    return words

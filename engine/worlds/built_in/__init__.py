@@ -1,0 +1,12 @@
+"""The worlds that `--world` knows by name. To add one: a file here, and its name below."""
+
+BUILT_IN_WORLDS: tuple[str, ...] = (
+    "corners",
+    "traps",
+    "cliff",
+    "windy",
+    "dyna",
+    "russell-norvig",
+    "frozen-lake",
+    "frozen-lake-8x8",
+)
