@@ -7,12 +7,14 @@ import pytest
 from textual import events
 
 from engine.learners import BUILT_IN
+from engine.learners.exploration import EXPLORATIONS
 from engine.loading import BUILT_IN_WORLDS
 from tests.support.player import playing
+from tests.test_run import RULES
 from tui.keys import keys_of
 from tui.look import ANSI, MONO, PALETTE, TRUECOLOR, Look
 
-WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1"]
+WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1", *sorted(RULES.parent.glob("*.toml"))]
 ANYWHERE = ["enter", "enter", "tab", "backspace", "up", "down", "right", "escape", "y", *"0139.-é"]
 NEVER = {"q", "ctrl+c", "x"}  # leaving, and the slow figures
 MOVES = 500
@@ -23,7 +25,10 @@ async def test_monkey(seed):
     dice, modes = random.Random(seed), set()
     look = Look([PALETTE, MONO, ANSI, TRUECOLOR][seed % 4], ascii=seed % 3 == 1)
     algo = list(BUILT_IN)[seed % len(BUILT_IN)]
-    async with playing(WORLDS[seed % len(WORLDS)], look=look, algo=algo, speed=500) as app:
+    explore = list(EXPLORATIONS)[seed % len(EXPLORATIONS)]
+    async with playing(
+        WORLDS[seed % len(WORLDS)], look=look, algo=algo, explore=explore, speed=500
+    ) as app:
         for _ in range(MOVES):
             await random_move(app, dice)
             modes.add(type(app.game.mode))
