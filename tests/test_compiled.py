@@ -10,15 +10,17 @@ import pytest
 from engine.learners import BUILT_IN
 from tests.support.probe import PtyProbe
 from tests.support.terminal import QMAZE
+from tests.test_open_learners import CURIOUS, LEANING
 from tests.test_own_learners import NUMPY_EVERYWHERE
 from tests.test_run import RULES
+from tests.test_tiles import EVERYTHING
 
 FOLDER = os.environ.get("QMAZE_COMPILED_ENV")
 COMPILED = f"{FOLDER}/bin/qmaze"
 pytestmark = pytest.mark.skipif(not FOLDER, reason="run `make test-compiled`")
 
 HEIR = """
-from engine.learners import DynaQ
+from engine import DynaQ
 
 class Heir(DynaQ):
     def __init__(self, table, settings):
@@ -81,3 +83,19 @@ def test_the_app_and_a_sweep(tmp_path):
 def test_numpys_numbers_and_pickles_give_the_same_run():
     Path("script.py").write_text(NUMPY_EVERYWHERE)
     assert run(f"{FOLDER}/bin/python", "script.py") == run(sys.executable, "script.py")
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [
+        f"--algo {CURIOUS} --param bonus=3",
+        f"--algo {LEANING}",
+        "--explore softmax --algo expected-sarsa",
+        "--explore ucb --algo dyna-q --planning 2",
+    ],
+)
+def test_open_learners_in_an_open_world(learner):
+    command = f"train --json --world {EVERYTHING} {learner} --total-steps"
+    assert run(COMPILED, f"{command} 900 --save run") == run(QMAZE, f"{command} 900")
+    more = f"{command} 2000 --resume run"
+    assert run(COMPILED, more) == run(QMAZE, more)
