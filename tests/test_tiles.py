@@ -95,9 +95,12 @@ def test_a_noisy_reward_is_a_normal_draw_about_its_mean():
     assert engine.solve(maze).value == 3
 
 
-@pytest.mark.parametrize("algo", ["q-learning", "sarsa"])
-def test_a_world_with_no_goal_is_learned_and_judged_by_value(algo):
-    runs = [engine.train(GRIDWORLD, algo=algo, seed=seed) for seed in range(10)]
+@pytest.mark.parametrize(
+    ("algo", "explore"),
+    [("sarsa", "epsilon-greedy"), ("q-learning", "softmax"), ("q-learning", "ucb")],
+)
+def test_a_world_with_no_goal_is_learned_and_judged_by_value(algo, explore):
+    runs = [engine.train(GRIDWORLD, algo=algo, explore=explore, seed=seed) for seed in range(10)]
     assert sum(engine.assess(run).solved for run in runs) >= 9
     assert set(runs[0].history["steps"]) == {runs[0].settings.max_steps}
     short = engine.train(GRIDWORLD, algo=algo, episodes=1, max_steps=3)

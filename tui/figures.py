@@ -86,7 +86,10 @@ def _training(run: Run, truth: Truth) -> "Figure":
     if run.mdp.shortest and run.task.maze:
         steps.axhline(run.mdp.shortest, color=_RED, label=f"shortest route, {run.mdp.shortest}")
     steps.set_ylim(bottom=0)
-    success.plot(episodes, 100 * _rolling(history["success"], RECENT), color=_BLUE)
+    if run.mdp.has_goal:
+        success.plot(episodes, 100 * _rolling(history["success"], RECENT), color=_BLUE)
+    else:
+        success.text(0.5, 0.5, "This world has no goal.", ha="center", transform=success.transAxes)
     success.set_ylim(-3, 103)
     epsilon.plot(episodes, history["epsilon"], color=_BLUE)
     chooser = run.learner.chooser
@@ -206,6 +209,7 @@ def _dress(axes: Any, title: str, unit: str = "episode") -> None:
     axes.set(title=title, xlabel=unit)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
+    axes.locator_params("x", nbins=5)
 
 
 def _save(figure: "Figure", path: Path) -> Path:
