@@ -10,7 +10,7 @@ from engine.support.native import Whole
 EXPLORATION: Final = 1
 WIND: Final = 2
 STARTS: Final = 3
-PLANNING: Final = 4
+LEARNER: Final = 4
 GLOBAL: Final = 5  # `random` and `np.random`, in a user's learner
 NOISE: Final = 6  # on rewards
 

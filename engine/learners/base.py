@@ -7,7 +7,7 @@ from engine.learners.own_choice import NO_ROLL, OwnChoice
 from engine.learners.parameters import declared_by
 from engine.learners.table import Table
 from engine.settings import Settings
-from engine.streams import PLANNING, SIDES, Stream
+from engine.streams import LEARNER, SIDES, Stream
 from engine.support.native import Action, State, attributes, mypyc_attr
 
 
@@ -42,11 +42,12 @@ class Learner:
         self.table = table
         self.alpha: float = settings.alpha
         self.gamma: float = settings.gamma
-        self.lambda_: float = 0.0
+        self.lambda_: float = 0.0  # any learner may read these two, so they live here
         self.planning: int = 0
-        self.random = Stream(settings.seed, PLANNING)
+        self.random = Stream(settings.seed, LEARNER)  # its own, so it disturbs no choice or wind
+        # The loop asks `chooser` for actions. That is the `--explore` rule, unless you choose.
         self.exploration_rule: Exploration = EXPLORATIONS[settings.explore](table)
-        self.chooser: Exploration = self.exploration_rule  # the loop asks this, saving a call
+        self.chooser: Exploration = self.exploration_rule
         if _defines(self, "choose") or _defines(self, "policy"):
             policy = self.policy if _defines(self, "policy") else None
             self.chooser = OwnChoice(table, self.choose, policy)

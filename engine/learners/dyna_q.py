@@ -17,6 +17,7 @@ class DynaQ(Learner):
     summary: ClassVar[str] = "Replays its memories between steps."
     saves: ClassVar[tuple[str, ...]] = ("model", "tried")
     PLANNING: ClassVar[Any] = parameter(5, "Dyna-Q's replays for each step.", low=0, high=1000)
+    planning: int
 
     def __init__(self, table: Table, settings: Settings) -> None:
         super().__init__(table, settings)

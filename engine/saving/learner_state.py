@@ -70,9 +70,9 @@ def _found_in(run: Run) -> dict[str, object]:
 
 
 def _set_alike(owner: object, name: str, value: object) -> None:
-    """Set an attribute to a value of the type that it has."""
+    """Set an attribute to a value of the type that it has, if it has one yet."""
     made = getattr(owner, name)
-    if type(value) is not type(made):
+    if made is not None and type(value) is not type(made):
         if not (isinstance(made, int | float) and isinstance(value, Real)):
             raise TypeError(f"{name} is of the wrong type")
         value = type(made)(float(value))  # as after `run.learner.alpha = 1`

@@ -19,12 +19,12 @@ class Outcome:
     __slots__ = (
         "event",
         "fell",
+        "fell_or_ended",
         "index",
         "limit",
         "next_state",
         "noise",
         "noisy",
-        "notable",
         "otherwise",
         "reward",
         "terminated",
@@ -42,7 +42,7 @@ class Outcome:
         self.event = event
         self.terminated: bool = _ENDS[event]
         self.fell: bool = _FALLS[event]
-        self.notable: bool = self.terminated or self.fell
+        self.fell_or_ended: bool = self.terminated or self.fell
         self.limit: Whole = SIDES - 1
         self.tries = 0  # of the action, counted on the first of its chain
 

@@ -14,9 +14,10 @@ def play(
     first: Whole,
     last: Whole,
 ) -> Outcome:
-    """Choose, step, learn: for the turns from `first` up to `last`, or until a fall or an end.
+    """Choose, step, learn: until the episode ends, the agent falls, or the turn is `last`.
 
-    `rolls` has a random number for each turn's choice.
+    A turn is a step's place among the random numbers. Each choice takes that turn's roll.
+    The `chooser` is the learner's way of exploring, or its own `choose`.
     """
     chooser, looks_ahead, gamma = learner.chooser, learner.needs_next_action(), learner.gamma
     state, action = episode.state, episode.action
@@ -43,7 +44,7 @@ def play(
             total += reward
             return_ += discount * reward  # G = R₁ + γR₂ + γ²R₃ + …
             discount *= gamma
-            if turn == last or outcome.notable:
+            if turn == last or outcome.fell_or_ended:
                 return outcome
     finally:  # the steps that were taken count, even if a learner then raises
         episode.state, episode.action = state, action

@@ -16,6 +16,7 @@ from engine.settings import Settings
 from engine.streams import BLOCK, EXPLORATION, WIND, Stream
 from engine.support.arrays import Floats, Ints
 from engine.support.native import Whole
+from engine.training.driving import settle_on, take_action
 from engine.training.environment import Environment, Outcome
 from engine.training.episode import NONE, Episode, Step
 from engine.training.history import History
@@ -146,21 +147,22 @@ class Run:
                         episode.action,
                         "exploring" if episode.explored else "exploiting",
                     )
-                    came = self._play(episode.length + 1)
+                    outcome = self._play(episode.length + 1)
                 else:
                     taken, chosen_by, self.by_hand = index(action), "hand", True
-                    self._commit(taken)
-                    self._see_to(came := self._take())
+                    settle_on(taken, self.learner, episode)
+                    outcome = take_action(self.learner, self.environment, episode, self._turn())
+                    self._see_to(outcome)
             finally:
                 self._record(None)
         return Step(
             state=state,
             action=taken,
             chosen_by=chosen_by,
-            outcome=came.index,
-            event=Event(came.event),
-            reward=came.reward,
-            next_state=came.next_state,
+            outcome=outcome.index,
+            event=Event(outcome.event),
+            reward=outcome.reward,
+            next_state=outcome.next_state,
             next_action=self.episode.action,
             updates=updates,
             ended=self.episode is not episode,
@@ -186,68 +188,53 @@ class Run:
             self.marks = [*self.marks[-_MARKS:], (self.episodes, what)]
 
     def at_work(self, looking: bool = False) -> AbstractContextManager[None]:
-        """Every call of the learner is made in here. One that is only `looking` uses up no luck."""
+        """Every call of the learner is made in here. `looking` leaves `random` as it was."""
         return blaming_the_learner(self.surroundings, looking)
 
     # Between the calls of `play`
 
     def _play(self, length: int) -> Outcome:
-        """Until the episode is this long, or something needs seeing to; and see to it."""
-        episode = self.episode
+        """Play until the episode is this long, or something needs seeing to; and see to it."""
+        episode, learner = self.episode, self.learner
         before, first = episode.length, self._turn()
-        last = first + (length if length < self._max_steps else self._max_steps) - before
-        if episode.waiting is not None or first == BLOCK - 1:
+        if first == BLOCK - 1:
+            return self._cross_to_next_block()
+        if episode.waiting is not None:  # a person was driving
             self._choose(self._rolls[first])
-        if first < BLOCK - 1:
-            came = play(
-                self.learner,
-                self.environment,
-                episode,
-                self._rolls,
-                first,
-                last if last < BLOCK else BLOCK - 1,
+        last = first + (length if length < self._max_steps else self._max_steps) - before
+        last = last if last < BLOCK else BLOCK - 1
+        outcome = play(learner, self.environment, episode, self._rolls, first, last)
+        if not outcome.terminated:
+            episode.explored = learner.chooser.explored(
+                self._rolls[first + episode.length - before]
             )
-            if not came.terminated:
-                episode.explored = self.learner.chooser.explored(
-                    self._rolls[first + episode.length - before]
-                )
-        elif not (came := self._take()).terminated:
-            # The choice after a block's last step has the spare roll, unless that step is a fall.
-            self._choose(self._roll() if came.fell else self._rolls[BLOCK])
-        self._see_to(came)
-        return came
+        self._see_to(outcome)
+        return outcome
+
+    def _cross_to_next_block(self) -> Outcome:
+        """Random numbers come in blocks, and each has one roll too many, for the choice after it.
+
+        After a fall the next block's first roll is used instead. Saved runs depend on that, so this
+        one step is taken apart from its next choice.
+        """
+        self._choose(self._rolls[BLOCK - 1])
+        outcome = take_action(self.learner, self.environment, self.episode, BLOCK - 1)
+        if not outcome.terminated:
+            self._choose(self._roll() if outcome.fell else self._rolls[BLOCK])
+        self._see_to(outcome)
+        return outcome
 
     def _choose(self, roll: int) -> None:
         if self.episode.action == NONE:
-            self._commit(self.learner.chooser.choose(self.state, roll))
+            settle_on(self.learner.chooser.choose(self.state, roll), self.learner, self.episode)
             self.episode.explored = self.learner.chooser.explored(roll)
 
-    def _commit(self, action: int) -> None:
-        """Settle on the next action, which lets a waiting update be made."""
-        episode = self.episode
-        episode.action = action
-        if episode.waiting is not None:
-            last_state, last_action, reward = episode.waiting
-            self.learner.learn(last_state, last_action, reward, episode.state, action, False)
-            episode.waiting = None
-
-    def _take(self) -> Outcome:
-        """Take the action that is settled on, when the one after it cannot be chosen yet."""
-        episode, learner = self.episode, self.learner
-        state, action = episode.state, episode.action
-        came = self.environment.step(state, action, self._turn())
-        if learner.needs_next_action() and not came.terminated:
-            episode.waiting = state, action, came.reward
-        else:
-            learner.learn(state, action, came.reward, came.next_state, NONE, came.terminated)
-        episode.add(came, learner.gamma)
-        return came
-
-    def _see_to(self, came: Outcome) -> None:
-        if came.fell:
+    def _see_to(self, outcome: Outcome) -> None:
+        """Count a fall, and end the episode if it is over."""
+        if outcome.fell:
             self.episode.falls += 1
-        if came.terminated:
-            self._end_episode(came.event == _GOAL)
+        if outcome.terminated:
+            self._end_episode(outcome.event == _GOAL)
         elif self.episode.length >= self._max_steps:
             self._cut_off()
 
@@ -280,7 +267,7 @@ class Run:
         if learner.chooser is not learner.exploration_rule:
             learner.chooser.begin_episode(self.episodes)
         learner.alpha = self.schedule.alpha(self.episodes, self.steps_before)
-        if self.episodes < 50:
+        if self.episodes < 50:  # long enough to catch a rule that writes straight into Q
             learner.table.verify(self.state)
         if self.steps_before >= self._next_change:
             self.change(self.task.at_stage(self.task.world.stage_at(self.steps)), NEW_MAP)
