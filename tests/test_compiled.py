@@ -99,3 +99,9 @@ def test_open_learners_in_an_open_world(learner):
     assert run(COMPILED, f"{command} 900 --save run") == run(QMAZE, f"{command} 900")
     more = f"{command} 2000 --resume run"
     assert run(COMPILED, more) == run(QMAZE, more)
+
+
+def test_a_new_default_reaches_the_compiled_rule():
+    Path("eager.py").write_text("import engine\nclass Eager(engine.DynaQ):\n    planning = 20")
+    command = "train --json --algo eager.py:Eager --episodes 9"
+    assert run(COMPILED, command) == run(QMAZE, command)

@@ -127,7 +127,9 @@ def test_a_bad_choice_is_named(method, gives):
         engine.train(algo=type("Bad", (engine.QLearning,), {method: lambda *_: gives}))
 
 
-@pytest.mark.parametrize("name", ["alpha", "planning", "lambda_", "table", "world"])
+@pytest.mark.parametrize(
+    "name", ["alpha", "planning", "lambda_", "table", "world", "model", "back_up"]
+)
 def test_a_parameter_may_not_take_a_name_that_is_in_use(name):
     with pytest.raises(LearnerError, match="already uses that name"):
         engine.start(algo=type("Clash", (engine.DynaQ,), {name: parameter(1)}))
@@ -190,3 +192,52 @@ async def test_only_its_own_settings_are_shown():
         await app.press("o")
         names = {each.name for each in app.game.dialog.fields}
         assert {"planning", "temperature"} <= names and not {"lambda", "epsilon", "ucb_c"} & names
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa"])
+def test_ucb_counts_only_the_moves_that_are_made(algo):
+    bandit = engine.MDP([[[1]] * 10], next_state=0, reward=[range(10)])
+    run = engine.train(bandit, algo=algo, explore="ucb", max_steps=1, episodes=50, gamma=0)
+    assert run.learner.chooser.counts[0] == run.visits[0].tolist() and run.visits.all()
+
+
+def test_choose_is_called_once_for_each_step():
+    class Counting(engine.QLearning):
+        calls = 0
+
+        def choose(self, state):
+            self.calls += 1
+            return 0
+
+    assert engine.train(algo=Counting, max_steps=7, episodes=5).learner.calls == 35
+
+
+@pytest.mark.parametrize("algo", ["monte-carlo", "sarsa-lambda"])
+def test_another_way_of_exploring_brings_its_defaults(algo):
+    plain, hopeful = engine.make_task(algo=algo), engine.make_task(algo=algo, explore="ucb")
+    assert plain.changed(explore="ucb").settings == hopeful.settings
+    assert hopeful.changed(explore="epsilon-greedy").settings == plain.settings
+
+
+def test_a_subclass_may_give_a_new_default_and_keep_what_it_makes_of_it():
+    class Eager(engine.DynaQ):
+        planning = 20
+
+        def end_episode(self):
+            self.planning -= 1
+
+    run = engine.train(algo=Eager, episodes=3)
+    run.change(run.task.changed(alpha=0.5), "")
+    assert (run.settings.planning, run.learner.planning) == (20, 17)
+
+
+def test_looking_at_a_policy_that_rolls_dice_changes_nothing():
+    class Fickle(engine.QLearning):
+        def policy(self, state):
+            return np.eye(4)[self.random.below(4)]
+
+    watched, unwatched = (engine.train(algo=Fickle, episodes=1) for _ in range(2))
+    engine.assess(watched)
+    for run in watched, unwatched:
+        run.train(3)
+    assert_same(watched, unwatched)

@@ -68,6 +68,8 @@ def write_sweep(sweep: "Sweep", folder: Path) -> Path:
                 axes.fill_between(episodes, *band, color=f"C{index}", alpha=0.18, linewidth=0)
         _dress(axes, f"{measure.capitalize()} per episode", unit)
     axes.set_ylim(bottom=0)
+    if others := [x.variant.label for x in sweep.results if x.axis.unit != unit]:
+        figure.supxlabel(_literal(f"Not counted in {unit}s, so not drawn: {', '.join(others)}"))
     figure.legend(handles=axes.get_lines()[:24], loc="outside right center", frameon=False)
     return _save(figure, folder / SWEEP)
 
@@ -130,8 +132,12 @@ def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
 
 def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
     """Up to six moments, spread by how far the wave has come rather than by time."""
-    past = [Progress.of(restore(each)) for each in earlier if 0 < each.steps < run.steps]
-    now = Progress.of(run)
+    past = [
+        Progress.of(restore(each), with_policy=False)
+        for each in earlier
+        if 0 < each.steps < run.steps
+    ]
+    now = Progress.of(run, with_policy=False)
     chosen: list[Progress] = []
     for share in np.linspace(0.1, 1, 5)[: len(past)]:
         unused = (each for each in past if each not in chosen)

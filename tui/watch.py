@@ -2,10 +2,11 @@
 
 import time
 from collections import deque
+from dataclasses import replace
 
 from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
-from engine.analysis.progress import Progress
+from engine.analysis.progress import Progress, whole_policy
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.experiments.statistics import binned
@@ -153,6 +154,8 @@ class Watch:
         current = progress is not None and progress.task is task and progress is not self._reported
         if truth and progress and current and errands["report", slot].ready(eager):
             self._reported, run = progress, self.run
+            if run.mdp.states <= (LARGE if eager else LARGE // 4):  # no thread may call a learner
+                progress = replace(progress, chances=whole_policy(run))
 
             def keep(found: tuple[Assessment, str, list[Finding]]) -> None:
                 if self.task is task and self.run is run:
@@ -174,7 +177,7 @@ class Watch:
         eager = eager or stamp[2:] != self._drawn[2:]
 
         def draw() -> tuple[Progress, Scene, int]:
-            progress = Progress.of(run)
+            progress = Progress.of(run, with_policy=False)
             return progress, scenes.learned(view, progress, truth, scale), progress.front
 
         def keep(drawn: tuple[Progress, Scene, int]) -> None:

@@ -32,9 +32,8 @@ class Progress:
     cut_off: float  # the share of recent episodes that ran into the step cap
 
     @classmethod
-    def of(cls, run: Run) -> "Progress":
+    def of(cls, run: Run, *, with_policy: bool = True) -> "Progress":
         task, lengths, chooser = run.task, lately(run, "steps"), run.learner.chooser
-        matters = isinstance(chooser, OwnChoice) or task.algorithm.on_policy
         return cls(
             task=task,
             q=run.q,
@@ -45,7 +44,7 @@ class Progress:
             finished=run.finished,
             exploration=type(chooser),
             level=chooser.level,
-            chances=_whole_policy(run) if matters and type(chooser) is not EpsilonGreedy else None,
+            chances=whole_policy(run) if with_policy else None,
             cut_off=float((lengths >= task.settings.max_steps).mean()) if len(lengths) else 0.0,
         )
 
@@ -99,12 +98,21 @@ def chances_in(run: Run, states: Sequence[int]) -> list[list[float]] | None:
     chooser = run.learner.chooser
     if isinstance(chooser, OwnChoice) and chooser.own_policy is None:
         return None
-    with run.at_work(looking=True):
-        return [chooser.policy(state) for state in states]
+    luck = run.learner.random.position
+    try:
+        with run.at_work(looking=True):
+            return [chooser.policy(state) for state in states]
+    finally:
+        run.learner.random.position = luck
 
 
-def _whole_policy(run: Run) -> Floats | None:
-    mdp = run.mdp
+def whole_policy(run: Run) -> Floats | None:
+    """For `Progress.chances`. It asks the learner about every state."""
+    mdp, chooser = run.mdp, run.learner.chooser
+    if isinstance(chooser, EpsilonGreedy) or not (
+        isinstance(chooser, OwnChoice) or run.algorithm.on_policy
+    ):
+        return None
     try:
         known = chances_in(run, np.flatnonzero(mdp.reachable).tolist())
     except LearnerError:  # training will say so, if it ever asks about that state

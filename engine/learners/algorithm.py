@@ -64,9 +64,11 @@ class Algorithm:
         for method in "learn", "end_episode", "needs_next_action":
             if not callable(getattr(rule, method)):
                 raise LearnerError(f"{name}.{method} must be a method: def {method}(self, …)")
+        ours = next(each for each in rule.__mro__ if each.__module__.startswith("engine."))
+        inherited = {*dir(ours), *rule.saves}
         for attribute, each in declared_by(rule).items():
             theirs = isinstance(getattr(rule, attribute, None), Setting)
-            if theirs and (each.name in (*taken, *_RESERVED) or hasattr(Learner, attribute)):
+            if theirs and (each.name in (*taken, *_RESERVED) or attribute in inherited):
                 raise LearnerError(
                     f"{name}.{attribute}: qmaze already uses that name. "
                     f"Give the parameter another, such as my_{each.name}."

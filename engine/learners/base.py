@@ -101,13 +101,22 @@ class Learner:
             self.exploration_rule.set_level(epsilon)
 
 
-def configure(learner: Learner, settings: Settings, episode: int) -> None:
-    """Hand a learner its settings: at the start, and again whenever one changes mid-run."""
+def configure(
+    learner: Learner, settings: Settings, episode: int, before: Settings | None = None
+) -> None:
+    """Hand a learner its settings: at the start, and mid-run those that differ from `before`."""
     learner.gamma = settings.gamma
-    learner.lambda_ = settings.parameters.get("lambda", learner.lambda_)
-    learner.planning = settings.parameters.get("planning", learner.planning)
+    values = {
+        "lambda_": settings.parameters.get("lambda", 0.0),
+        "planning": settings.parameters.get("planning", 0),
+    }
     for attribute, declared in declared_by(type(learner)).items():
-        setattr(learner, attribute, settings.parameters.get(declared.name, declared.default))
+        values[attribute] = settings.parameters.get(declared.name, declared.default)
+    if before is None:  # a compiled class reads its own, even where a subclass hides them
+        learner.lambda_, learner.planning = values["lambda_"], values["planning"]
+    for attribute, value in values.items():
+        if before is None or value != getattr(before, attribute, None):
+            setattr(learner, attribute, value)
 
     wanted = EXPLORATIONS[settings.explore]
     if type(learner.exploration_rule) is not wanted:

@@ -45,6 +45,9 @@ class Exploration:
             total += chance * q[action]
         return total
 
+    def withdraw(self, state: State, action: Action) -> None:
+        """The last choice is not acted on: the episode was cut off, or a person overruled it."""
+
     def noted(self, state: State, action: Action) -> Action:
         self.strayed = action not in self.rows[state].best_actions
         return action
@@ -168,10 +171,14 @@ class Ucb(Exploration):
         best = self.most_hopeful(state)
         return [1 / len(best) if action in best else 0.0 for action in self.table.actions]
 
+    def withdraw(self, state: State, action: Action) -> None:
+        if (counts := self.counts.get(state)) and counts[action]:
+            counts[action] -= 1
+
     def most_hopeful(self, state: State) -> list[int]:
         """argmax Q(S, a) + c √(ln N(S) / N(S, a)), where an untried action beats any other."""
         row, counts = self.rows[state], self.counts.get(state)
-        if counts is None:
+        if counts is None or not any(counts):
             return row.actions
         doubt, highest, best = math.log(sum(counts)), -math.inf, row.actions
         for action in row.actions:

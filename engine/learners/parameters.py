@@ -43,4 +43,6 @@ def declared_by(rule: type) -> dict[str, Setting]:
                 found[attribute.lower() if ours else attribute] = replace(
                     each, name=plain_name(attribute)
                 )
+            elif attribute in found and isinstance(each, int | float | str):  # a new default
+                found[attribute] = replace(found[attribute], default=found[attribute].parse(each))
     return found

@@ -150,6 +150,7 @@ class Run:
                     outcome = self._play(episode.length + 1)
                 else:
                     taken, chosen_by, self.by_hand = index(action), "hand", True
+                    self._withdraw_choice()
                     settle_on(taken, self.learner, episode)
                     outcome = take_action(self.learner, self.environment, episode, self._turn())
                     self._see_to(outcome)
@@ -180,7 +181,7 @@ class Run:
         if task.mdp is not self.mdp or new.random_starts != old.random_starts:
             self.environment.become(task.mdp, new.random_starts)
         self._adopt(task)
-        configure(self.learner, new, self.episodes)
+        configure(self.learner, new, self.episodes, old)
         self.learner.alpha = self.schedule.alpha(self.episodes, self.steps_before)
         if moved:
             self.episode = Episode(self.environment.reset())
@@ -197,11 +198,11 @@ class Run:
         """Play until the episode is this long, or something needs seeing to; and see to it."""
         episode, learner = self.episode, self.learner
         before, first = episode.length, self._turn()
-        if first == BLOCK - 1:
-            return self._cross_to_next_block()
+        if first == BLOCK - 1 or before + 1 >= self._max_steps:
+            return self._play_last_step(first)
         if episode.waiting is not None:  # a person was driving
             self._choose(self._rolls[first])
-        last = first + (length if length < self._max_steps else self._max_steps) - before
+        last = first + (length if length < self._max_steps else self._max_steps - 1) - before
         last = last if last < BLOCK else BLOCK - 1
         outcome = play(learner, self.environment, episode, self._rolls, first, last)
         if not outcome.terminated:
@@ -211,16 +212,17 @@ class Run:
         self._see_to(outcome)
         return outcome
 
-    def _cross_to_next_block(self) -> Outcome:
-        """Random numbers come in blocks, and each has one roll too many, for the choice after it.
+    def _play_last_step(self, turn: int) -> Outcome:
+        """Of an episode that is then cut off, or of a block: the loop's next choice would be wrong.
 
-        After a fall the next block's first roll is used instead. Saved runs depend on that, so this
-        one step is taken apart from its next choice.
+        A block of random numbers has one roll too many, for the choice after its last step. After a
+        fall, the next block's first is used instead. Saved runs depend on both.
         """
-        self._choose(self._rolls[BLOCK - 1])
-        outcome = take_action(self.learner, self.environment, self.episode, BLOCK - 1)
-        if not outcome.terminated:
-            self._choose(self._roll() if outcome.fell else self._rolls[BLOCK])
+        self._choose(self._rolls[turn])
+        outcome = take_action(self.learner, self.environment, self.episode, turn)
+        goes_on = not outcome.terminated and self.episode.length < self._max_steps
+        if goes_on or self.episode.waiting is not None:
+            self._choose(self._roll() if outcome.fell else self._rolls[turn + 1])
         self._see_to(outcome)
         return outcome
 
@@ -228,6 +230,10 @@ class Run:
         if self.episode.action == NONE:
             settle_on(self.learner.chooser.choose(self.state, roll), self.learner, self.episode)
             self.episode.explored = self.learner.chooser.explored(roll)
+
+    def _withdraw_choice(self) -> None:
+        if self.episode.action != NONE:
+            self.learner.chooser.withdraw(self.state, self.episode.action)
 
     def _see_to(self, outcome: Outcome) -> None:
         """Count a fall, and end the episode if it is over."""
@@ -242,6 +248,7 @@ class Run:
         """The episode is truncated, not terminated, so a waiting update still bootstraps."""
         if self.episode.waiting is not None:
             self._choose(self._roll())
+        self._withdraw_choice()
         self._end_episode(False)
 
     def _end_episode(self, success: bool) -> None:

@@ -124,10 +124,18 @@ class Task:
         auto, follows = self.auto - set(new), self._following(new)
         if "total_steps" in {*new, *autos} and "episodes" not in given:
             autos.add("episodes")
+        if "explore" in new:  # a learner may have other defaults for it
+            ways = new["explore"], self.settings.explore
+            suited = {
+                name
+                for way in ways
+                for name in checked(self.algorithm.defaults(way), self.algorithm)
+            }
+            autos |= {"q_init", *suited} - given.keys()
         if autos:
             fresh = Task.make(self.world, given, self.algorithm, same_map=True)
             new |= {name: fresh.settings.options()[name] for name in autos}
-            auto |= fresh.auto & autos
+            auto = (auto - autos) | (fresh.auto & autos)
         given = {name: value for name, value in given.items() if name in new or name not in follows}
         settings = Settings.of({**old, **follows, **new})
         return replace(self, settings=settings, given=given, auto=auto)._checked()

@@ -85,7 +85,6 @@ def _act(
     symbols, here = maze.grid.ravel(), np.arange(maze.grid.size)[:, None]
     event = np.where(bumped, Event.BUMP, Event.MOVE).astype(np.uint8)
     reward, noise = np.where(bumped, rules.bump_reward, rules.step_reward), np.zeros(event.shape)
-    pay = {"floor": rules.step_reward, "goal": rules.goal_reward}
     met = np.where(bumped, symbols[aim] * (aim != here), symbols[there] * (there != here))
 
     # A tile that is being left has the last word.
@@ -94,7 +93,7 @@ def _act(
         acts = np.broadcast_to(acts, event.shape)
         if tile.kind in _EVENTS or tile.to:
             event[acts] = _EVENTS.get(tile.kind, Event.MOVE)
-            reward[acts], noise[acts] = pay.get(tile.kind, rules.trap_reward), 0.0
+            reward[acts], noise[acts] = tile.pays(rules), 0.0
             if tile.lands_on:
                 there[acts] = maze.state(maze.find(tile.lands_on))
             elif tile.leaving:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.errors import SettingError, TileError
-from engine.settings import Setting
+from engine.settings import Setting, Settings
 
 WALL, FLOOR, START, GOAL, TRAP, CLIFF = "#", ".", "S", "G", "T", "C"
 KINDS = {"floor": FLOOR, "wall": WALL, "goal": GOAL, "trap": TRAP, "cliff": CLIFF}
@@ -41,6 +41,11 @@ class Tile:
     @property
     def leaving(self) -> bool:
         return self.on == "leaving"
+
+    def pays(self, rules: Settings) -> float:
+        """Its own reward, or else its kind's."""
+        usual = {"floor": rules.step_reward, "wall": rules.bump_reward, "goal": rules.goal_reward}
+        return usual.get(self.kind, rules.trap_reward) if self.reward is None else self.reward
 
     @property
     def lands_on(self) -> str:

@@ -24,9 +24,7 @@ def described(task: Task, symbol: str) -> str:
     """What a tile does, in words."""
     assert task.maze is not None
     tile, rules = task.maze.legend[symbol], task.settings
-    usual = {"floor": rules.step_reward, "wall": rules.bump_reward, "goal": rules.goal_reward}
-    reward = usual.get(tile.kind, rules.trap_reward) if tile.reward is None else tile.reward
-    pay = "its reward" if task.world.table else n(reward)
+    pay = "its reward" if task.world.table else n(tile.pays(rules))
     if tile.noise:
         pay += f" ± {n(tile.noise)}"
     when = (

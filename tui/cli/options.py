@@ -137,7 +137,7 @@ def resumed(
     task = run.task.changed(**{**given(args), "algo": None})
     old, new = run.settings.options(), task.settings.options()
     changed = [name for name in new if new[name] != old[name]]
-    if "q_init" in changed:
+    if "q_init" in changed and "q_init" in given(args):
         raise SettingError(
             "q_init", "a saved run has its Q already. Leave this out, or start anew."
         )

@@ -113,6 +113,10 @@ def _print_curves(out: Output, sweep: Sweep) -> None:
     if not drawn:
         return
     unit = drawn[0][1].axis.unit
+    if others := [_MARKS[k] for k, each in drawn if each.axis.unit != unit]:
+        out.say(
+            f"\nNot counted in {unit}s, so not drawn: {', '.join(others)}. Give all --total-steps."
+        )
     drawn = [(k, each) for k, each in drawn if each.axis.unit == unit]
     curves = [each.curves["reward"].mean for _, each in drawn]
     # The first episodes are so bad that they would flatten the rest, so they may run off the chart.
