@@ -157,6 +157,7 @@ def test_a_parameter_on_the_command_line(qmaze):
     assert engine.load("run", CURIOUS).learner.bonus == 3
     words = f"sweep bonus=0,1 algo=sarsa,{CURIOUS} --seeds 1 --jobs 1 --episodes 5 --json"
     assert [run["bonus"] for run in json.loads(qmaze(words)[1])["runs"]] == [None, 0, None, 1]
+    assert "--param bonus: the learner has no" in qmaze("train --param bonus=1")[2]
     assert "NAME=VALUE" in qmaze("train --param bonus")[2]
 
 

@@ -206,3 +206,16 @@ async def test_other_moves_start_a_new_run_in_the_same_maze():
         maze = app.run.task.maze
         await app.fill(moves="king")
         assert (app.run.mdp.actions, app.run.task.maze) == (8, maze)
+
+
+def test_a_tile_that_pays_better_than_the_goal_is_named_and_outbid():
+    maze = Maze(("S.c..", ".....", "....G"), tiles={"c": Tile(reward=30)})
+    for seed in range(4):
+        first = engine.diagnose(engine.train(maze, seed=seed))[0]
+        assert "tile c again" in first.message
+        assert engine.assess(engine.train(maze, seed=seed, **first.remedy)).solved
+
+
+def test_with_no_goal_a_low_cap_is_still_named():
+    first = engine.diagnose(engine.train(GRIDWORLD, max_steps=2))[0]
+    assert (first.code, first.remedy) == ("step-cap-too-low", {"max_steps": 100})

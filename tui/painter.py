@@ -203,7 +203,10 @@ class Canvas:
         self.effect[cursor] = self.REVERSE
         self.ink[cursor], self.paper[cursor] = Ink.WARN, Ink.PAPER
         self._put(cursor & (self.symbol == ord(WALL)), "#", effect=self.REVERSE)
-        for edge, bracket in (self.x == 0, "["), (self.x == self.width - 1, "]"):
+        lettered = np.isin(
+            self.picture.maze.grid.flat[self.state], list(map(ord, picture.maze.tiles))
+        )
+        for edge, bracket in ((self.x == 0) & ~lettered, "["), (self.x == self.width - 1, "]"):
             self._put(
                 cursor & edge & self.middle_row & (self.width >= 3), bracket, effect=self.REVERSE
             )

@@ -5,6 +5,7 @@ from engine.analysis.progress import Progress
 from engine.settings import Settings
 from engine.support.wording import count, number, setting_text, share
 from engine.training.task import Task
+from engine.worlds.dynamics import is_gusty
 
 
 def world_name(task: Task) -> str:
@@ -19,7 +20,7 @@ def weather(task: Task) -> list[str]:
     told = [f"{name} {number(chance, 2)}" for name, chance in named.items() if chance]
     if rules.moves != Settings.moves:
         told.append(f"{rules.moves} moves")
-    if rules.gusts:
+    if task.maze and is_gusty(task.maze, rules):
         told.append("gusts")
     if task.world.changes:
         told.append(f"map {task.stage + 1} of {len(task.world.changes) + 1}")

@@ -29,7 +29,12 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
     plain, maze, events = Settings.of(chosen), world.maze, mdp.event[mdp.live]
     route = max(1, int(mdp.distance.max())) if plain.random_starts else mdp.shortest or _ROUTE
     traps = bool((events == Event.TRAP).any())
-    risky = mdp.noisy or traps or mdp.noise is not None
+    # A tile that costs more than a bump makes exploring as dear as a trap does.
+    costly = maze is not None and any(
+        tile.reward is not None and tile.reward < plain.bump_reward
+        for tile in maze.present.values()
+    )
+    risky = mdp.noisy or traps or costly or mdp.noise is not None
     # Under noise a constant α never settles. In a longer maze, SARSA's exploring is noise too.
     restless = algorithm.on_policy and (mdp.states > _CELLS or route > _ROUTE)
     unsettled = risky or (restless and "episodes" not in chosen)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.errors import QmazeError
 from tui.cli.destinations import WriteError
-from tui.cli.options import COMMANDS, parse
+from tui.cli.options import COMMANDS, naming_parameters, parse
 from tui.cli.output import Aside, Output, discard
 from tui.system import no_collections
 
@@ -29,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         with no_collections():
             module = import_module(f"tui.cli.{command}")
         with redirect_stdout(Aside(out)):  # a learner's prints are no part of the result
-            status: int = module.run(parse(command, module.add_arguments, words, out), out)
+            args = parse(command, module.add_arguments, words, out)
+            with naming_parameters(args):
+                status: int = module.run(args, out)
         out.stream.flush()
         return status
     except QmazeError as error:

@@ -2,7 +2,8 @@
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -67,6 +68,8 @@ def parse(
         hint = did_you_mean(
             unknown[0].partition("=")[0].lower(), names, f"See `{parser.prog} --help`."
         )
+        if any(":" in word and ".py" in word for word in words) and unknown[0].startswith("--"):
+            hint += " For a parameter of your own, use --param NAME=VALUE."
         raise QmazeError(f"{unknown[0]}: `{parser.prog}` does not take this. {hint}")
     return args
 
@@ -103,6 +106,24 @@ def given(args: argparse.Namespace) -> dict[str, Any]:
             raise SettingError("param", f"{name} is given twice, or has a flag of its own.")
         typed[name] = value
     return typed
+
+
+@contextmanager
+def naming_parameters(args: argparse.Namespace) -> Iterator[None]:
+    """A user's own parameter has no flag, so a complaint about one must not show it as a flag."""
+    try:
+        yield
+    except SettingError as error:
+        typed = {
+            plain_name(pair.partition("=")[0].strip())
+            for pair in getattr(args, "param", None) or ()
+        }
+        if error.name not in typed - SETTINGS.keys() - {"param"}:
+            raise
+        problem = error.problem
+        if problem.startswith("no such setting"):
+            problem = "the learner has no such parameter. Is --algo FILE.py:Class right?"
+        raise QmazeError(f"--param {error.name}: {problem}") from None
 
 
 def chosen_world(args: argparse.Namespace) -> World | None:

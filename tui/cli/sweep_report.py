@@ -50,7 +50,10 @@ def print_summary(out: Output, sweep: Sweep) -> None:
     for each in sweep.results:
         if len(each) == len(each.errors) > 0:
             out.say(f"{each.variant.label}: every run raised, so it has no row.")
-    _print_differences(out, sweep, shown)
+    used = {name for x in sweep.results for name in used_by(x.algorithm, x.settings.explore)}
+    for name in (each for each in sweep.axes if each not in {*used, "world"}):
+        out.say(f"{name} has no effect here: it is for another --algo or --explore.")
+    _print_differences(out, sweep, shown, used)
     _print_curves(out, sweep)
 
 
@@ -66,9 +69,8 @@ def _remarks(each: Runs) -> Iterator[str]:
         yield f"{len(each.errors)} of {count(len(each), 'run')} raised, and are left out."
 
 
-def _print_differences(out: Output, sweep: Sweep, shown: dict[str, Runs]) -> None:
+def _print_differences(out: Output, sweep: Sweep, shown: dict[str, Runs], used: set[str]) -> None:
     """Defaults follow the learner and the world, so rows can differ in more than was swept."""
-    used = {name for x in shown.values() for name in used_by(x.algorithm, x.settings.explore)}
     told = *sweep.axes, "seed", "maze_seed", "rows", "cols"
     unswept = [name for name in SETTINGS if name in used and name not in told]
     spans = [each.spans for each in shown.values()]

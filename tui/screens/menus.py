@@ -17,8 +17,7 @@ from tui.screens import forms
 def require_grid(world: World | None) -> World | None:
     if world is not None and world.maze is None:
         raise QmazeError(
-            f"{world.name or world.title} is no grid, so it can't be drawn. "
-            "Use `qmaze train` or `qmaze solve`."
+            f"{world.name or world.title} is no grid, so it can't be drawn. Use `qmaze train`."
         )
     return world
 

@@ -185,10 +185,34 @@ def out_of_date(case: Case) -> Finding | None:
         return None
     step = case.task.world.changes[case.task.stage - 1].step
     cause = f"The map changed after step {step:,}, and it still goes by what it learned before."
-    remedy: dict[str, Any] = {"episodes": 4 * max(case.progress.episodes, case.usual_episodes)}
-    if case.progress.exploration is EpsilonGreedy and case.settings.epsilon_min < 0.5:
-        remedy |= {"epsilon": max(0.5, case.settings.epsilon), "epsilon_min": 0.5}
-    return case.finding("map-changed", cause, **remedy)
+    rules, worth = case.settings, max(abs(case.hopeful), abs(case.truth.optimum.value))
+    looking: dict[str, Any] = {
+        "explore": "epsilon-greedy",  # UCB is sure of whatever it has tried often
+        "epsilon": max(0.5, rules.epsilon),
+        "epsilon_min": max(0.5, rules.epsilon_min),
+    }
+    if rules.explore == "softmax":
+        looking = dict.fromkeys(
+            ("temperature", "temperature_min"), max(worth / 3, rules.temperature)
+        )
+    episodes = 4 * max(case.progress.episodes, case.usual_episodes)
+    return case.finding("map-changed", cause, episodes=episodes, random_starts=True, **looking)
+
+
+def ill_matched(case: Case) -> Finding | None:
+    if case.settings.explore == "epsilon-greedy" or not case.learns_as(MonteCarlo):
+        return None
+    cause = "Monte Carlo never forgets a bad first return, and this way of exploring trusts it."
+    return case.finding("exploration-ended-early", cause, explore="epsilon-greedy")
+
+
+def cut_off_from_prizes(case: Case) -> Finding | None:
+    """With no goal, an episode must be long enough to get to the best round, and to go round."""
+    moves, cap = case.mdp.route(case.truth.optimum.policy).moves, case.settings.max_steps
+    if case.mdp.has_goal or cap >= min(2 * moves, case.usual.max_steps):
+        return None
+    cause = f"Episodes end after {wording.count(cap, 'step')}, and the best round takes {moves:,}."
+    return case.finding("step-cap-too-low", cause, max_steps=case.usual.max_steps)
 
 
 def settled_for_less(case: Case) -> Finding | None:
@@ -201,7 +225,9 @@ def settled_for_less(case: Case) -> Finding | None:
 
 
 CAUSES = (  # the likeliest first
+    cut_off_from_prizes,
     out_of_date,
+    ill_matched,
     pessimistic,
     cheap_bumps,
     cheap_traps,

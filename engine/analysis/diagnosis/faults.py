@@ -46,14 +46,24 @@ def optimum_avoids_goal(case: Case) -> Finding | None:
     ):
         return None
     falls = case.mdp.route(case.truth.optimum.policy).outcome == "trap" or _ends_soon(case)
-    habit = "ending in a trap" if falls else "loitering"
-    cause = f"{habit.capitalize()} pays as well as the goal or better, with these rewards and γ."
+    habit = "ending in a trap" if falls else _loitering(case)
+    cause = f"{habit[0].upper()}{habit[1:]} pays as well as the goal or better"
+    cause += ", with these rewards and γ."
     if case.finished and case.assessment.learned_to_stay_away:
         cause = f"It learned the optimum, and that does not arrive: {habit} pays better."
     remedy = next((each for each in _other_rewards(case) if _optimum_arrives(case, each)), None)
     if remedy is None:
         return case.finding("optimum-avoids-goal", f"{cause} {NO_CURE}")
     return case.finding("optimum-avoids-goal", cause, **remedy)
+
+
+def _loitering(case: Case) -> str:
+    if maze := case.task.maze:
+        for state in reversed(case.mdp.route(case.truth.optimum.policy).states):
+            symbol = maze[maze.cell(state)]
+            if (maze.legend[symbol].reward or 0) > 0:
+                return f"collecting tile {symbol} again and again"
+    return "loitering"
 
 
 def _ends_soon(case: Case) -> bool:
@@ -69,6 +79,9 @@ def _other_rewards(case: Case) -> Iterator[Options]:
     gamma = sound.get("gamma", rules.gamma)
     for closer in 10, 100:
         yield {**sound, "gamma": 1 - (1 - gamma) / closer}
+    if case.task.world.table is None:
+        for more in 3, 10, 100:
+            yield {**sound, "goal_reward": more * max(1.0, rules.goal_reward, case.hopeful)}
 
 
 def _optimum_arrives(case: Case, remedy: Options) -> bool:
