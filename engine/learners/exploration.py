@@ -98,13 +98,13 @@ class EpsilonGreedy(Exploration):
         self._explore_below: Whole = 0
 
     def choose(self, state: State, roll: Whole) -> Action:
-        row = self.rows[state]
         if roll < self._explore_below:
-            return row.actions[roll % len(row.actions)]
-        if row.leader >= 0:
-            return row.leader
+            actions = self.rows[state].actions
+            return actions[roll % len(actions)]
+        if (leader := self.rows[state].leader) >= 0:
+            return leader
         # argmax would pick "up" at every tie, and a fresh table is all ties.
-        ties = row.best_actions
+        ties = self.rows[state].best_actions
         return ties[roll % len(ties)]
 
     def policy(self, state: State) -> list[float]:

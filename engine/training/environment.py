@@ -44,7 +44,7 @@ class Outcome:
         self.fell: bool = _FALLS[event]
         self.fell_or_ended: bool = self.terminated or self.fell
         self.limit: Whole = SIDES - 1
-        self.tries = 0  # of the action, counted on the first of its chain
+        self.tries = 0.0  # of the action, on the first of its chain. Floats add more quickly
 
 
 class Environment:
@@ -66,8 +66,11 @@ class Environment:
 
     def step(self, state: State, action: Action, turn: Whole) -> Outcome:
         """What comes of this action. Where that is left to chance, the turn's gust decides."""
-        outcome = (self._outcomes[state] or self._build(state))[action]
-        outcome.tries += 1
+        try:
+            outcome = self._outcomes[state][action]
+        except IndexError:  # this is its first visit
+            outcome = self._build(state)[action]
+        outcome.tries += 1.0
         if self.random:
             gust = self.gusts[turn]
             while gust > outcome.limit:
@@ -96,7 +99,9 @@ class Environment:
         for first in range(0, min(len(built), len(every_head) // width), PIECE):
             states = built[first : first + PIECE]
             heads = every_head[first * width : (first + len(states)) * width]
-            counts[states] += np.fromiter([each.tries for each in heads], int).reshape(-1, width)
+            counts[states] += np.fromiter([each.tries for each in heads], np.int64).reshape(
+                -1, width
+            )
         return counts
 
     def _build(self, state: int) -> list[Outcome]:

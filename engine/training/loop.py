@@ -26,26 +26,28 @@ def play(
     try:
         if action == NONE:
             action = chooser.choose(state, rolls[turn])
-        while True:
+        for next_turn in range(first + 1, last + 1):
             outcome = environment.step(state, action, turn)
-            reward, next_state, next_turn = outcome.reward, outcome.next_state, turn + 1
+            reward, next_state = outcome.reward, outcome.next_state
 
             if outcome.terminated:
                 learner.learn(state, action, reward, next_state, NONE, True)
-                next_action = NONE
+                action = NONE
             elif looks_ahead:  # SARSA chooses its next move, and learns from that choice
                 next_action = chooser.choose(next_state, rolls[next_turn])
                 learner.learn(state, action, reward, next_state, next_action, False)
+                action = next_action
             else:  # Q-learning learns first, and then chooses
                 learner.learn(state, action, reward, next_state, NONE, False)
-                next_action = chooser.choose(next_state, rolls[next_turn])
+                action = chooser.choose(next_state, rolls[next_turn])
 
-            state, action, turn = next_state, next_action, next_turn
+            state, turn = next_state, next_turn
             total += reward
             return_ += discount * reward  # G = R₁ + γR₂ + γ²R₃ + …
             discount *= gamma
-            if turn == last or outcome.fell_or_ended:
-                return outcome
+            if outcome.fell_or_ended:
+                break
+        return outcome
     finally:  # the steps that were taken count, even if a learner then raises
         episode.state, episode.action = state, action
         episode.reward, episode.return_, episode.discount = total, return_, discount
