@@ -41,23 +41,30 @@ def learners() -> None:
 def scaling(folder: Path) -> None:
     def times(size: int) -> dict[str, float]:
         shape = {"rows": size, "cols": size, "seed": UNSEEN_SEED}
-        run, saved, typed = engine.start(**shape), folder / "run.qmaze", folder / "maze.txt"
-        run.advance(200_000)
-        typed.write_text(str(run.task.maze))
+        saved, typed = folder / "run.qmaze", folder / "maze.txt"
 
         def solving(**rules: float) -> float:
             task = engine.make_task(**shape, **rules)
             return best_time(lambda: engine.optimum(task.mdp, task.settings.gamma), 1)
 
+        def on_a_run() -> dict[str, float]:
+            """Tasks share an MDP while one is alive, so the other jobs are timed without it."""
+            run = engine.start(**shape)
+            run.advance(200_000)
+            typed.write_text(str(run.task.maze))
+            return {
+                "Assess and diagnose": best_time(lambda: engine.diagnose(run), 2),
+                "Save": best_time(lambda: engine.save(run, saved), 2),
+            }
+
         return {
             "Make a maze and a run": best_time(lambda: engine.start(**shape), 2),
-            "Read a maze file": best_time(lambda: engine.load_world(typed), 2),
             "Solve, plain": solving(),
             "Solve, wind 0.1": solving(wind=0.1),
             "Solve, wind 0.1, braid 0.3": solving(wind=0.1, braid=0.3),
-            "Assess and diagnose": best_time(lambda: engine.diagnose(run), 2),
-            "Save": best_time(lambda: engine.save(run, saved), 2),
+            **on_a_run(),
             "Load": best_time(lambda: engine.load(saved), 2),
+            "Read a maze file": best_time(lambda: engine.load_world(typed), 2),
         }
 
     columns = [times(size) for size in SIZES]

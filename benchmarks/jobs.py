@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import warnings
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -27,7 +28,9 @@ def planning(gamma: float, braid: float) -> tuple[float, float]:
         "braid": braid,
         "seed": UNSEEN_SEED,
     }
-    mdps = [engine.make_task(**settings).mdp for _ in range(3)]  # a used one keeps its ordering
+    mdps = [
+        replace(engine.make_task(**settings).mdp) for _ in range(3)
+    ]  # a used one keeps its ordering
     planner = Planner(MazeEnv(**settings).P)
     return (
         best_time(lambda: engine.optimum(mdps.pop(), gamma)),
