@@ -5,6 +5,7 @@ import pytest
 
 import engine
 from engine import MDP, QmazeError
+from engine.exact import dissection
 from engine.gym import MazeEnv
 from engine.learners import BUILT_IN
 from engine.learners.exploration import EXPLORATIONS
@@ -99,3 +100,13 @@ def test_it_is_saved_swept_and_an_environment(qmaze):
 def test_it_is_checked_when_made(changes, cause):
     with pytest.raises(QmazeError, match=cause):
         MDP(**{"prob": [[[0.5, 0.5]]], "next_state": 0, "reward": 1, **changes})
+
+
+@pytest.mark.parametrize("gamma", [0, 0.5, 0.999, 1])
+def test_a_widely_linked_mdp_gets_the_same_answer_from_the_series(monkeypatch, gamma):
+    rng, shape = np.random.default_rng(0), (300, 3, 4)
+    parts = rng.dirichlet(np.ones(4), shape[:2]), rng.integers(300, size=shape), -rng.random(shape)
+    ends = rng.random(shape) < 0.02
+    by_cuts = engine.optimum(MDP(*parts, terminated=ends), gamma)
+    monkeypatch.setattr(dissection, "_MOST_ENTRIES", 0)
+    assert engine.optimum(MDP(*parts, terminated=ends), gamma).q == pytest.approx(by_cuts.q)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.errors import QmazeError
 from engine.mdp.graph import Graph
 from engine.support.arrays import Floats, Ints
 
@@ -17,6 +16,10 @@ PIECE = 64  # states that are not worth cutting further
 _HUB = 64  # a state with more links, such as the start that a cliff leads to, would spoil every cut
 _LANDMARKS = 4
 _MOST_ENTRIES = 4 * 10**7  # in one matrix
+
+
+class TooWideError(Exception):
+    """A cut has too many states for one matrix."""
 
 
 class _Front(NamedTuple):
@@ -51,7 +54,7 @@ class Dissection:
             borders.append(touched[touched >= ends[k + 1]])
             states = np.concatenate([np.arange(ends[k], ends[k + 1]), borders[-1]])
             if len(states) ** 2 > _MOST_ENTRIES:
-                raise QmazeError("This world branches too widely to be solved exactly within 1 GB.")
+                raise TooWideError
             rows, columns = states.searchsorted(tails[links]), states.searchsorted(heads[links])
             cells = rows * (len(states) + 2) + columns
             within = [states.searchsorted(each) for each in below]

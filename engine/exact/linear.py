@@ -13,7 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.exact.dissection import PIECE, Dissection
+from engine.exact.dissection import PIECE, Dissection, TooWideError
+from engine.exact.series import Series
 from engine.support.arrays import Flags, Floats, Ints, summed
 
 _MOST_NEW_LINKS = 16  # a state goes only if its links in × its links out are no more than this
@@ -44,7 +45,7 @@ class Links:
         return values
 
     @cached_property
-    def _plan(self) -> tuple[Ints, "list[_Round]", Dissection]:
+    def _plan(self) -> tuple[Ints, "list[_Round]", Dissection | Series]:
         """Which states go when. That depends on no policy, so it is worked out once."""
         size, rng = self._size, np.random.default_rng(0)
         tails, heads, link_of = _distinct(
@@ -54,7 +55,10 @@ class Links:
         while size > PIECE and (going := _few_links(tails, heads, size, rng)).sum() > size / 30:
             rounds.append(_Round(tails, heads, going))
             tails, heads, size = rounds[-1].after
-        return link_of, rounds, Dissection(tails, heads, size)
+        try:
+            return link_of, rounds, Dissection(tails, heads, size)
+        except TooWideError:
+            return link_of, rounds, Series(tails, heads, size)
 
 
 class _Round:
