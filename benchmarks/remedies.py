@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.common import UNSEEN_SEED, header, output, quickest_qmaze, row
 from engine.learners import BUILT_IN
 from engine.loading import BUILT_IN_WORLDS
-from tui.system import usable_cores
+from tui.terminal.system import usable_cores
 
 SEEDS = range(UNSEEN_SEED, UNSEEN_SEED + 10)
 WEATHER = ((), ("--wind", 0.1))

@@ -33,8 +33,8 @@ import asyncio
 
 import engine
 from tui.app import QmazeApp
-from tui.look import Look
-from tui.session import Session
+from tui.style.theme import Look
+from tui.state.session import Session
 
 
 async def main():

@@ -13,13 +13,13 @@ from engine.learners import BUILT_IN
 from engine.options import SETTINGS
 from engine.support.wording import setting_text
 from tui.keys import keys_of
-from tui.screens.base import Mode
-from tui.screens.bellman import BellmanMode
-from tui.screens.challenge import Challenge
-from tui.screens.drive import Drive
-from tui.screens.edit import Edit
-from tui.screens.home import Home
-from tui.screens.race import Race
+from tui.modes.base import Mode
+from tui.modes.bellman import BellmanMode
+from tui.modes.challenge import Challenge
+from tui.modes.drive import Drive
+from tui.modes.edit import Edit
+from tui.modes.home import Home
+from tui.modes.race import Race
 
 DOCS = Path(__file__).parent.parent / "docs"
 

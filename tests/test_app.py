@@ -11,8 +11,9 @@ from engine.learners import BUILT_IN
 from engine.saving.storage import open_groups
 from tests.support.player import playing
 from tests.test_run import RULES, assert_same
-from tui import autosave, scenes
-from tui.look import ANSI, DIM, HEAT, LIT, MONO, PALETTE, TRUECOLOR, Look, rgb
+from tui.reports import scenes
+from tui.state import autosave
+from tui.style.theme import ANSI, DIM, HEAT, LIT, MONO, PALETTE, TRUECOLOR, Look, rgb
 
 
 async def test_it_opens_paused_and_says_what_to_press():

@@ -11,7 +11,7 @@ import engine
 from engine.saving.timeline import Timeline
 from engine.support.extras import how_to_install
 from tests.support.terminal import QMAZE
-from tui import figures
+from tui.reports import figures
 
 
 def strict(text):

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 FILES = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("tui/**/*.py")]
-# The engine's packages and loose files. Each may import only from those after it.
+# The packages and loose files. Each may import only from those after it.
 ENGINE = [
     "gym",
     "experiments",
@@ -29,7 +29,22 @@ ENGINE = [
     "support",
     "errors",
 ]
-TUI = ["__main__", "cli", "app", "stage", "screens", "widgets", "cards"]
+TUI = [
+    "__main__",
+    "cli",
+    "app",
+    "screen",
+    "modes",
+    "controller",
+    "dialogs",
+    "widgets",
+    "lessons",
+    "state",
+    "reports",
+    "keys",
+    "terminal",
+    "style",
+]
 
 
 def imports():
@@ -58,13 +73,16 @@ def graph():
     return {module: edges.get(module, set()) for module in modules}
 
 
-def test_the_engine_is_in_layers():
+def test_every_module_imports_only_from_the_layers_below():
+    layers = [*(f"tui.{each}" for each in TUI), "engine", *(f"engine.{each}" for each in ENGINE)]
+
+    def layer(module):
+        return layers.index(".".join(module.split(".")[:2]))
+
     for module, imported in graph().items():
-        if module.startswith("engine."):
-            own = ENGINE.index(module.split(".")[1])
-            for each in imported:
-                assert each.startswith("engine."), f"{module} imports {each}"
-                assert ENGINE.index(each.split(".")[1]) >= own, f"{module} imports {each}"
+        late = {"tui.modes.base"} if module == "tui.controller" else set()  # for its type alone
+        for each in imported - late:
+            assert layer(module) <= layer(each), f"{module} imports {each}"
 
 
 def test_the_engine_has_no_cycle_and_no_screen():
@@ -73,22 +91,11 @@ def test_the_engine_has_no_cycle_and_no_screen():
         assert not (module.startswith("engine") and name.startswith(("textual", "rich"))), module
 
 
-def test_the_app_is_in_layers():
-    def layer(name):
-        return next(
-            (k for k, each in enumerate(TUI) if f"{name}.".startswith(f"tui.{each}.")), len(TUI)
-        )
-
-    for module, imported in graph().items():
-        late = {"tui.screens.base"} if module == "tui.game" else set()  # for its type alone
-        assert all(layer(module) <= layer(each) for each in imported - late), module
-
-
 def test_only_the_link_touches_textuals_insides():
     private = {
         module for module, name in imports() if name.startswith(("textual._", "textual.driver"))
     }
-    assert private == {"tui.link"}
+    assert private == {"tui.terminal.link"}
 
 
 def test_posix_only_modules_are_never_imported():

@@ -8,9 +8,9 @@ import pytest
 from textual import events
 
 from tests.support.terminal import ESCAPE, QMAZE, count, launch
-from tui.incoming import Incoming
-from tui.link import messages_of
-from tui.look import ANSI, MONO, PALETTE, Look
+from tui.style.theme import ANSI, MONO, PALETTE, Look
+from tui.terminal.incoming import Incoming
+from tui.terminal.link import messages_of
 
 REPLIES = [
     "\x1b[24;80R",

@@ -16,8 +16,8 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.events import CursorPosition
 from textual.screen import Screen
 
-from tui.pacing import BLIND_RATE, Pacer
-from tui.wire import Wire
+from tui.terminal.pacing import BLIND_RATE, Pacer
+from tui.terminal.wire import Wire
 
 RELIED_ON = [
     (App._display, "screen: Screen, renderable:"),
@@ -38,7 +38,9 @@ RELIED_ON = [
 
 @pytest.mark.parametrize(("function", "source"), RELIED_ON)
 def test_textual_still_has_the_insides_that_the_link_uses(function, source):
-    assert source in inspect.getsource(function), f"Textual {version('textual')} breaks tui/link.py"
+    assert source in inspect.getsource(function), (
+        f"Textual {version('textual')} breaks tui/terminal/link.py"
+    )
 
 
 def test_textual_still_reports_the_cursor():

@@ -12,7 +12,7 @@ from engine.loading import BUILT_IN_WORLDS
 from tests.support.player import playing
 from tests.test_run import RULES
 from tui.keys import keys_of
-from tui.look import ANSI, MONO, PALETTE, TRUECOLOR, Look
+from tui.style.theme import ANSI, MONO, PALETTE, TRUECOLOR, Look
 
 WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1", *sorted(RULES.parent.glob("*.toml"))]
 ANYWHERE = ["enter", "enter", "tab", "backspace", "up", "down", "right", "escape", "y", *"0139.-é"]

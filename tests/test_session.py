@@ -6,8 +6,8 @@ from pathlib import Path
 import engine
 from engine.saving import storage
 from tests.test_run import RULES
-from tui import autosave
-from tui.session import MOST_UNDO, Session
+from tui.state import autosave
+from tui.state.session import MOST_UNDO, Session
 
 
 def trained(episodes=50, **settings):

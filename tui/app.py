@@ -8,17 +8,18 @@ from collections.abc import Callable, Sequence
 
 from textual import events
 
-from tui import autosave, stuck, system
-from tui.errands import Errands
-from tui.game import Game
-from tui.lines import ASCII
-from tui.link import LinkedApp
-from tui.look import Ink, Look
-from tui.playback import Playback
-from tui.screens.home import Home
-from tui.session import Session
-from tui.stage import Stage
-from tui.wire import Box
+from tui.controller import Game
+from tui.modes.home import Home
+from tui.screen import Stage
+from tui.state import autosave, stuck
+from tui.state.jobs import Errands
+from tui.state.playback import Playback
+from tui.state.session import Session
+from tui.style.lines import ASCII
+from tui.style.theme import Ink, Look
+from tui.terminal import system
+from tui.terminal.link import LinkedApp
+from tui.terminal.wire import Box
 
 _ALIASES = {" ": "space", "=": "+", "_": "-"}
 _HUNG_UP = 1

@@ -8,8 +8,8 @@ from textual import events
 
 import engine
 from tui.app import QmazeApp
-from tui.look import Look
-from tui.session import Session
+from tui.state.session import Session
+from tui.style.theme import Look
 
 
 class Player:

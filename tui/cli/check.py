@@ -7,7 +7,7 @@ from engine.analysis import checking
 from engine.support.wording import count, number
 from tui.cli import options
 from tui.cli.output import Output
-from tui.look import Ink
+from tui.style.theme import Ink
 
 
 def add_arguments(parser: options.Parser) -> None:

@@ -9,7 +9,7 @@ from engine.errors import QmazeError
 from engine.support.files import is_stream, refuse_read_only, standard_stream
 from engine.worlds.world import World
 from tui.cli.output import Output
-from tui.overwriting import refuse_if_precious
+from tui.state.overwriting import refuse_if_precious
 
 
 class WriteError(QmazeError):

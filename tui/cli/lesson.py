@@ -4,15 +4,15 @@ from argparse import Namespace
 
 from engine.api import start
 from tui import lessons
-from tui.cli import options, play
+from tui.cli import options, watch
 from tui.cli.output import Output
-from tui.screens.lesson import LessonMode
-from tui.session import Session
+from tui.modes.lesson import LessonMode
+from tui.state.session import Session
 
 
 def add_arguments(parser: options.Parser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME|FILE", help="With none, they are listed.")
-    play.add_screen_arguments(parser)
+    watch.add_screen_arguments(parser)
 
 
 def run(args: Namespace, out: Output) -> int:
@@ -23,4 +23,4 @@ def run(args: Namespace, out: Output) -> int:
         out.say("\nStart one with `qmaze lesson NAME`.")
         return 0
     lesson = lessons.load(args.name)
-    return play.show(Session([start()]), args, out, lambda game: LessonMode.begin(game, lesson))
+    return watch.show(Session([start()]), args, out, lambda game: LessonMode.begin(game, lesson))

@@ -12,7 +12,7 @@ from engine.errors import QmazeError
 from tui.cli.destinations import WriteError
 from tui.cli.options import COMMANDS, naming_parameters, parse
 from tui.cli.output import Aside, Output, discard
-from tui.system import no_collections
+from tui.terminal.system import no_collections
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     out = Output(ascii="--ascii" in words)
     try:
-        command = words.pop(0).lower() if words and words[0].lower() in COMMANDS else "play"
+        command = words.pop(0).lower() if words and words[0].lower() in COMMANDS else "watch"
         # Each command imports only what it needs, so `train` never waits for Textual.
         with no_collections():
             module = import_module(f"tui.cli.{command}")

@@ -48,8 +48,8 @@ def parse(
 ) -> argparse.Namespace:
     others = "".join(f"\n  qmaze {name:<8}{about}" for name, about in COMMANDS.items())
     parser = Parser(
-        prog="qmaze" if command == "play" else f"qmaze {command}",
-        usage=argparse.SUPPRESS if command == "play" else None,
+        prog="qmaze" if command == "watch" else f"qmaze {command}",
+        usage=argparse.SUPPRESS if command == "watch" else None,
         description=COMMANDS.get(command, f"{_ABOUT}\n\n  qmaze {'':<8}Open the live app.{others}"),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any, TextIO
 
 from engine.support.wording import printable
-from tui.look import MONO, Ink, Look, sgr
-from tui.text import shows_unicode, to_ascii
+from tui.style.ascii import shows_unicode, to_ascii
+from tui.style.theme import MONO, Ink, Look, sgr
 
 
 class Output:

@@ -8,10 +8,10 @@ from engine.support.wording import count
 from engine.training.task import Task
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import FLOOR
-from tui import verdicts
 from tui.cli.output import Output
-from tui.look import Ink
-from tui.scenes import NO_ARROW, Scene
+from tui.reports import verdicts
+from tui.reports.scenes import NO_ARROW, Scene
+from tui.style.theme import Ink
 
 _SHADES = {"wall": Ink.WALL, "goal": Ink.GOAL, "trap": Ink.HAZARD, "cliff": Ink.HAZARD}
 

@@ -11,9 +11,9 @@ from engine.exact.dynamic_programming import Solution
 from engine.mdp import policies
 from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
-from tui import scenes, verdicts
 from tui.cli import options, printing, records
 from tui.cli.output import Output, strict_json
+from tui.reports import scenes, verdicts
 
 POLICIES = ("optimal", "random", "epsilon-greedy")
 _MOST_ROWS = 40

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from tui.cli.output import Output, discard
-from tui.system import stop_signals
+from tui.terminal.system import stop_signals
 
 _GRACE = 10  # seconds to save in, before a second Ctrl+C is obeyed
 

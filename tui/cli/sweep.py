@@ -19,13 +19,13 @@ from engine.experiments.sweeps import MOST_RUNS, Sweep
 from engine.settings import plain_name
 from engine.support.files import replacing
 from engine.worlds.world import World
-from tui import figures
 from tui.cli import options, sweep_report
 from tui.cli.destinations import check_file, check_folder, share_stdout, writing
 from tui.cli.output import Aside, Output, strict_json
 from tui.cli.progress import ProgressBar
 from tui.cli.stopping import noting_signals
-from tui.system import START_METHOD, stop_signals, usable_cores
+from tui.reports import figures
+from tui.terminal.system import START_METHOD, stop_signals, usable_cores
 
 
 def add_arguments(parser: options.Parser) -> None:

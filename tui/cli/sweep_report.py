@@ -13,9 +13,9 @@ from engine.experiments.statistics import Estimate
 from engine.experiments.sweeps import Sweep, endless, estimate, unsolved
 from engine.options import SETTINGS, used_by
 from engine.support.wording import count, number, setting_text, share
-from tui import charts
 from tui.cli.output import Output
-from tui.look import Ink
+from tui.style.theme import Ink
+from tui.widgets import charts
 
 _MARKS = "abcdefghijkl"
 _INKS = (Ink.ACCENT, Ink.AGENT, Ink.WARN, Ink.GOOD, Ink.BAD, Ink.MUTED)

@@ -17,13 +17,13 @@ from engine.settings import Settings
 from engine.support.wording import count, number
 from engine.training.run import Run
 from engine.training.schedule import ENDLESS
-from tui import scenes, verdicts
 from tui.cli import options, printing, records
 from tui.cli.destinations import WriteError, check_file, check_folder, share_stdout, writing
 from tui.cli.output import Output, strict_json
 from tui.cli.progress import ProgressBar
 from tui.cli.stopping import Stop, noting_signals
-from tui.slices import Slicer
+from tui.reports import scenes, verdicts
+from tui.state.slices import Slicer
 
 if TYPE_CHECKING:
     from engine.saving.storage import Group
@@ -46,7 +46,7 @@ def run(args: Namespace, out: Output) -> int:
     timeline = None
     if args.plot:
         from engine.saving.timeline import Timeline
-        from tui import figures
+        from tui.reports import figures
 
         figures.require_matplotlib()
         timeline = Timeline()
@@ -128,7 +128,7 @@ def _way_out(learning: Run, stop: Stop) -> AbstractContextManager[object]:
     """A user's learner may take as long as it likes over a step, until it is asked to stop."""
     if not learning.algorithm.own:
         return nullcontext()
-    from tui.stuck import StuckGuard
+    from tui.state.stuck import StuckGuard
 
     return StuckGuard([learning.algorithm], when=lambda: bool(stop))
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tui.lines import GAP, RULE, Line, Span, line, spelt, strong
-from tui.look import Ink
+from tui.style.lines import GAP, RULE, Line, Span, line, spelt, strong
+from tui.style.theme import Ink
 
 
 class Dialog:

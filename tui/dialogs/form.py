@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui.dialogs.base import Dialog, moved, typed
-from tui.lines import RULE, Line, Span, line, muted, spelt, wrapped
-from tui.look import Ink
+from tui.style.lines import RULE, Line, Span, line, muted, spelt, wrapped
+from tui.style.theme import Ink
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from tui.dialogs.base import Dialog, moved
-from tui.lines import Card, Line, Span, line, wrapped
-from tui.look import Ink
+from tui.style.lines import Card, Line, Span, line, wrapped
+from tui.style.theme import Ink
 
 
 class Page(Dialog):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui.dialogs.base import Dialog, moved, typed
-from tui.lines import GAP, RULE, Line, Span, line, muted, spelt, strong, wrapped
-from tui.look import Ink
+from tui.style.lines import GAP, RULE, Line, Span, line, muted, spelt, strong, wrapped
+from tui.style.theme import Ink
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from engine.worlds.formats.maze_file import numbered, read_maze
 from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.toml import Section
 from tui.lessons.lesson import Lesson, Part
-from tui.scenes import VIEWS
+from tui.reports.scenes import VIEWS
 
 MAX_LABEL = 16
 _NUMBERS = [name for name, each in MEASURES.items() if each.kind != "word"]

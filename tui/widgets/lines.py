@@ -3,8 +3,8 @@
 from textual import events
 from textual.message import Message
 
-from tui.lines import ASCII, Card, Line, Span, fixed
-from tui.look import Ink, Look
+from tui.style.lines import ASCII, Card, Line, Span, fixed
+from tui.style.theme import Ink, Look
 from tui.widgets.rows import Rows, laid_out, strip_of
 
 

@@ -11,9 +11,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from engine.support.wording import printable
-from tui.lines import Line, Span
-from tui.look import Colour, Ink, Look
-from tui.text import to_ascii
+from tui.style.ascii import to_ascii
+from tui.style.lines import Line, Span
+from tui.style.theme import Colour, Ink, Look
 
 
 class Rows(Widget):

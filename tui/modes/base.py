@@ -1,0 +1,198 @@
+"""What every mode has: a view to show, something to play, and the keys that work anywhere."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from engine.analysis.truth import by_value
+from engine.mdp import Event
+from engine.support.wording import count
+from engine.worlds.moves import MOVES
+from tui.controller import Game
+from tui.dialogs import Choice, Page, Picker
+from tui.keys import Key, key, keys_of
+from tui.reports import verdicts
+from tui.reports.scenes import VIEWS
+from tui.state.tracked_run import Watch
+from tui.style.lines import Card, Line, line, muted, spelt, strong, wrapped
+from tui.style.theme import Ink
+from tui.widgets.maze.painter import Flash, Picture
+
+DIRECTIONS = "up", "down", "left", "right", "7", "9", "1", "3", "5"  # the keys for MOVES
+SYMBOLS = (
+    "@ is the agent, S the start, G the goal, × a trap and C the cliff. Any other letter is a "
+    "tile: inspect it. A cell lights up once its arrows lead to the goal, and the brighter it is, "
+    "the more it is worth. Solid arrows are the greedy route. A tie has no arrow."
+)
+
+
+@dataclass(frozen=True)
+class View:
+    """One maze with a panel beside it, two with a panel under each, or a page of text."""
+
+    pictures: Sequence[Picture]
+    panels: Sequence[Card]
+    verdict: str
+    ink: int = Ink.TEXT
+
+
+class Mode:
+    name = ""
+    fastest = math.inf  # steps a second
+    footer: tuple[str, ...] = ()  # the first of each key's names, most useful first
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.session, self.playback = game, game.session, game.playback
+
+    @property
+    def watch(self) -> Watch:
+        """The run that the top line describes."""
+        return self.session.watch
+
+    @property
+    def title(self) -> str:
+        return self.watch.run.algorithm.title
+
+    @property
+    def training(self) -> bool:
+        return self.playback.running
+
+    def view(self, eager: bool) -> View:
+        """Unless `eager`, the costly parts may be a few frames old."""
+        raise NotImplementedError
+
+    def label(self, bound: Key) -> str:
+        return "Pause" if "space" in bound.names and self.training else bound.label
+
+    def footer_keys(self) -> list[tuple[Key, str]]:
+        bound = {each.names[0]: each for each in keys_of(type(self))}
+        return [(bound[name], self.label(bound[name])) for name in self.footer]
+
+    def pace(self) -> float:
+        return self.watch.pace()
+
+    def advance(self, steps: int) -> None:
+        self.playback.pause()
+
+    def before_key(self, pressed: str) -> None:
+        """Called before any key's own method."""
+
+    def other_key(self, pressed: str) -> None:
+        """Called for a key, or a click on some text, that no method is bound to."""
+
+    def clicked(self, state: int, dragged: bool) -> None:
+        """A cell of the maze was clicked, or dragged over."""
+
+    def view_title(self, watch: Watch) -> str:
+        """In a large maze, the scene for a new view takes a moment to come."""
+        wanted = VIEWS[self.session.view]
+        return watch.scene.title if watch.scene.title.startswith(wanted) else f"{wanted}…"
+
+    def picture(self, watch: Watch, title: str = "") -> Picture:
+        """The scene, with the agent, its trail and whatever has just happened to it."""
+        run, maze, scene = watch.run, watch.task.maze, watch.scene
+        assert maze is not None
+        flashes: list[Flash] = []
+        trail: list[int] = []
+        for step in watch.recent:
+            trail = [] if step.ended or step.event == Event.CLIFF else [*trail, step.state]
+        slow = not self.playback.running or (self.playback.speed or self.pace()) <= 50
+        if watch.recent and slow:  # any faster, and the flashes would only flicker
+            step = watch.recent[-1]
+            if step.event == Event.GOAL:
+                flashes.append(Flash(step.next_state, "★", Ink.GOOD))
+            elif step.event == Event.TRAP:
+                flashes.append(Flash(step.next_state, "✗", Ink.BAD))
+            elif step.event != Event.MOVE:
+                flashes.append(Flash(step.state, "!" if step.event == Event.BUMP else "✗", Ink.BAD))
+            elif step.outcome:
+                flashes.append(Flash(step.next_state, "≈", Ink.ACCENT))
+        # At speed the agent is everywhere at once, so the view follows the wave's front instead.
+        follow = run.state if watch.recent or not run.steps else watch.front
+        return Picture(
+            maze,
+            scene,
+            title=title or self.view_title(watch),
+            agent=run.state,
+            trail=tuple(trail),
+            flashes=tuple(flashes),
+            zoomed=self.session.zoomed,
+            follow=follow,
+        )
+
+    def verdict(self, watch: Watch) -> tuple[str, int]:
+        seen, progress = watch.assessment, watch.progress
+        if watch.problem:
+            return watch.problem.replace("\n", " "), Ink.BAD
+        text, ink = watch.verdict, Ink.TEXT
+        if progress and not by_value(watch.task):
+            text = verdicts.route_verdict(progress)
+        if seen and watch.findings and seen.progress.finished == watch.spent:
+            first = watch.findings[0]
+            return first.message, Ink.TEXT if first.code == "safer-route" else Ink.WARN
+        if watch.spent and not self.training:
+            text += f"\nDone after {count(watch.run.episodes, 'episode')}; space goes on."
+            ink = Ink.GOOD
+        return text.strip(), ink
+
+    def moved(self, state: int, direction: str) -> int:
+        """The cell next to this one, stopping at the edge."""
+        maze = self.watch.task.maze
+        assert maze is not None
+        (row, col), (_, _, down, right) = maze.cell(state), MOVES[DIRECTIONS.index(direction)]
+        return maze.state(
+            (min(max(row + down, 0), maze.rows - 1), min(max(col + right, 0), maze.cols - 1))
+        )
+
+    @key("space t p", "Train", "Train, or pause.")
+    def toggle(self) -> None:
+        (self.playback.pause if self.training else self.playback.play)()
+
+    @key("+ -", "Speed", "Faster or slower, from one step a second to unlimited.")
+    def shift_speed(self, pressed: str) -> None:
+        self.playback.shift(self.pace(), faster=pressed == "+")
+
+    @key("z", "Zoom", "In a large maze, scroll through cells big enough for arrows.")
+    def zoom(self) -> None:
+        self.session.zoomed = not self.session.zoomed
+
+    @key("T", "Theme", "Switch between the dark and light themes.")
+    def flip_theme(self) -> None:
+        shell = self.game.shell
+        shell.look = replace(shell.look, dark=not shell.look.dark)
+
+    @key("ctrl+p", "Commands", "Find any action by its name.")
+    def palette(self) -> None:
+        choices = [
+            Choice(each.label, each.help, partial(self._run, name), name)
+            for each in keys_of(type(self))
+            if "ctrl+p" not in each.names
+            for name in (each.names if each.takes_key else each.names[:1])
+            if each.names[0] not in ("up", "7")
+        ]
+        self.game.dialog = Picker("Commands", choices)
+
+    def _run(self, pressed: str) -> None:
+        self.game.dialog = None
+        self.game.press(pressed)
+
+    @key("? f1", "Help", "Show these keys.")
+    def help(self) -> None:
+        self.game.dialog = Page(f"Help: {self.name}" if self.name else "Help", self._help)
+
+    def _help(self, width: int, _: int) -> list[Line]:
+        rows = [
+            line(strong(f"{'' if n else spelt(each.shown):<15}", Ink.ACCENT), *words)
+            for each in sorted(keys_of(type(self)), key=lambda each: "space" not in each.names)
+            for n, words in enumerate(wrapped(each.help, width - 15))
+        ]
+        return [*rows, (), *wrapped(SYMBOLS, width, Ink.MUTED), line(muted("ctrl+z suspends."))]
+
+    @key("escape", "Back", "Leave this mode.")
+    def back(self) -> None:
+        self.game.open(self.game.home)
+
+    @key("q ctrl+c", "Quit", "Quit. The work is saved, for `qmaze --resume`.")
+    def quit(self) -> None:
+        self.game.shell.leave()

@@ -1,0 +1,248 @@
+"""Bellman mode: the exact methods, a round at a time, on the maze on show."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from engine.analysis import demonstrations
+from engine.analysis.demonstrations import Estimate, Rounds
+from engine.exact.dynamic_programming import Solution
+from engine.support.wording import count, number
+from engine.training.task import Task
+from tui.controller import Game
+from tui.keys import Key, key
+from tui.modes.base import Mode, View
+from tui.reports import scenes
+from tui.reports.scenes import Scale, Scene
+from tui.style.lines import Line, Span, heading, line, muted, table, wrapped
+from tui.style.theme import Ink
+from tui.widgets import charts
+from tui.widgets.maze.painter import Picture
+from tui.widgets.panels import progress
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    rounds: Callable[[Task, Solution], Rounds]
+    unit: str
+    rule: str
+
+
+METHODS = (
+    Method(
+        "value iteration",
+        demonstrations.value_iteration,
+        "sweep",
+        "From 0, every V(s) at once becomes\nmax Σ P·(r + γV(s′))",
+    ),
+    Method(
+        "policy iteration",
+        demonstrations.policy_iteration,
+        "round",
+        "Solve V = R + γPV for the policy, and then act greedily on V.",
+    ),
+    Method(
+        "the random policy",
+        demonstrations.random_policy,
+        "round",
+        f"A round is one sweep, and {demonstrations.SAMPLES:,} steps for each learner.",
+    ),
+)
+
+
+@dataclass
+class _Work:
+    """One method's progress. A slow round that ends after a restart lands in the old one."""
+
+    rounds: Rounds | None = None
+    latest: list[Estimate] = field(default_factory=list)
+    errors: list[float] = field(default_factory=list)
+    bounds: list[float] = field(default_factory=list)
+    done: int = -1
+    owed: int = 1
+
+    @property
+    def settled(self) -> bool:
+        return bool(self.latest) and self.latest[0].settled
+
+
+class BellmanMode(Mode):
+    name = "Bellman mode"
+    fastest = 2000
+    footer = ("space", "s", "tab", "v", "0", "+", "escape", "?")
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._method, self._shown, self._work = 0, 0, _Work()
+        self._scene: Scene = scenes.blank(self.watch.run.mdp)
+        self._drawn: object = None
+
+    def label(self, bound: Key) -> str:
+        return (
+            METHODS[(self._method + 1) % 3].title.removeprefix("the ").capitalize()
+            if "tab" in bound.names
+            else super().label(bound)
+        )
+
+    def footer_keys(self) -> list[tuple[Key, str]]:
+        return [
+            each for each in super().footer_keys() if self._method == 2 or "v" not in each[0].names
+        ]
+
+    def view(self, eager: bool) -> View:
+        watch, method, work = self.watch, METHODS[self._method], self._work
+        watch.look(self.game.errands, 0, self.session.view, watch.scale, eager)
+        self._catch_up()
+        assert watch.task.maze is not None
+        shown = f": {work.latest[self._shown].method}" if len(work.latest) > 1 else ""
+        picture = Picture(
+            watch.task.maze, self._scene, method.title + shown, zoomed=self.session.zoomed
+        )
+        return View([picture], [self._panel], watch.problem or self._verdict())
+
+    def _catch_up(self) -> None:
+        """Work off the rounds that are owed, on another thread."""
+        work, shown, watch, errand = (
+            self._work,
+            self._shown,
+            self.watch,
+            self.game.errands["bellman"],
+        )
+        task, truth, scale = watch.task, watch.truth, watch.scale
+        stale = self._drawn != (id(work), shown)
+        if not (truth and scale) or errand.busy or not (work.owed or stale):
+            return
+        work.rounds = rounds = work.rounds or METHODS[self._method].rounds(task, truth.optimum)
+        batch = min(work.owed, 1 if self._method == 2 else 1 + 50_000 // task.mdp.states)
+        work.owed -= batch
+
+        def toil() -> tuple[list[list[Estimate]], Scene]:
+            found = [each for _, each in zip(range(batch), rounds, strict=False)]
+            latest = found[-1] if found else work.latest
+            if len(latest) == 1:
+                return found, scenes.solved(task, latest[0].solution, scale, wave=True)
+            own = Scale.of(latest[0].solution.values[task.mdp.reachable])
+            scene = scenes.solved(task, latest[shown].solution, own)
+            return found, replace(
+                scenes.blank(task.mdp),
+                shades=scene.shades,
+                figures=scene.figures,
+                legend=scene.legend,
+            )
+
+        def keep(result: tuple[list[list[Estimate]], Scene]) -> None:
+            for work.latest in result[0]:
+                work.done += 1
+                if len(work.errors) < 100_000:
+                    work.errors.append(work.latest[0].error)
+                    work.bounds.append(work.latest[0].bound or 0.0)
+            if work is self._work:
+                self._scene, self._drawn = result[1], (id(work), shown)
+                if work.settled and self.game.mode is self:
+                    work.owed = 0
+                    self.playback.pause()
+
+        errand.start(toil, keep, self.game.fail)
+
+    def _panel(self, width: int, height: int) -> list[Line]:
+        method, work = METHODS[self._method], self._work
+        rows = [
+            *progress.counts(self.watch, width),
+            (),
+            heading(f"{method.unit} {max(0, work.done):,}"),
+        ]
+        rows += [*wrapped(method.rule, width, Ink.MUTED), ()]
+        if len(work.latest) > 1:
+            ways = [
+                [x.method, number(x.solution.value, 4), number(round(x.error, 3), 2)]
+                for x in work.latest
+            ]
+            return [*rows, *table([["", "V(start)", "max error"], *ways])]
+        if not work.latest or not self.watch.truth:
+            return rows
+        (latest,) = work.latest
+        best = f"V* {number(self.watch.truth.optimum.value, 5)}"
+        rows += [progress.figure("V(S)", number(latest.solution.value, 5), best)]
+        rows += [
+            progress.figure(
+                "error", number(latest.error), f"γᵏ bound {number(latest.bound or 0.0)}", Ink.ACCENT
+            )
+        ]
+        return [
+            *rows,
+            *self._chart(width, min(16, height - len(rows) - 1)),
+            line(muted("log scale; · is the bound")),
+        ]
+
+    def _chart(self, width: int, height: int) -> list[Line]:
+        if height < 1:
+            return []
+        errors, bounds = (
+            np.log10(np.clip(each, 1e-12, 1e12)) for each in (self._work.errors, self._work.bounds)
+        )
+        high = float(bounds.max())
+        low = max(min(float(errors.min()), high - 1), high - 6)
+        bars, roofs = (charts.bars(each, width, height, low, high) for each in (errors, bounds))
+        rows = []
+        for y, (bar, roof) in enumerate(zip(bars, roofs, strict=True)):
+            tops = (
+                mark != " " and (y == 0 or roofs[y - 1][x] == " ") for x, mark in enumerate(roof)
+            )
+            rows.append(
+                tuple(
+                    Span("·", Ink.WARN) if top and own == " " else Span(own, Ink.ACCENT)
+                    for own, top in zip(bar, tops, strict=True)
+                )
+            )
+        return rows
+
+    def _verdict(self) -> str:
+        work, method = self._work, METHODS[self._method]
+        if work.settled:
+            return f"Converged after {count(work.done, method.unit)}. tab shows another method."
+        if self._method == 2 and work.done and self.watch.run.settings.gamma > 0.999:
+            return (
+                "With γ so near 1, a random walk's whole length counts, so sweeps and TD may need "
+                "thousands of rounds to agree. A smaller γ shows it sooner."
+            )
+        if self._method == 2:
+            return "Four ways to one answer: two compute it from the model, and two sample it."
+        return f"The exact answer, from the model alone. s does one {method.unit}, and space runs."
+
+    def pace(self) -> float:
+        return (
+            max(4 + self._work.done / 8, (self.watch.run.mdp.shortest or 0) / 15)
+            if self._method < 2
+            else 12
+        )
+
+    def advance(self, steps: int) -> None:
+        self.playback.rate = 0.0  # rounds are only asked for here, so there is no rate to show
+        self._work.owed = min(self._work.owed + steps, max(steps, 2))
+        if self._work.settled:
+            self.playback.pause()
+
+    @key("s", "Step", "Do one sweep, or one round.")
+    def one_step(self) -> None:
+        self.playback.pause()
+        self._work.owed += not self._work.settled
+
+    @key("tab", "Method", "Value iteration, policy iteration, or the random policy four ways.")
+    def next_method(self) -> None:
+        self._method = (self._method + 1) % len(METHODS)
+        self.restart()
+
+    @key("v", "Show next", "For the random policy, show the next way's values.")
+    def next_way(self) -> None:
+        self._shown = (self._shown + 1) % max(1, len(self._work.latest))
+
+    @key("0", "Restart", "Start this method again.")
+    def restart(self) -> None:
+        self.playback.pause()
+        self._work, self._shown = _Work(), 0
+
+    @key("escape b", "Back", "Leave Bellman mode.")
+    def back(self) -> None:
+        super().back()

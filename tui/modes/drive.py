@@ -1,0 +1,104 @@
+"""Driving: you choose the moves, and the learner learns from them."""
+
+from dataclasses import dataclass
+
+from engine.support.wording import number
+from engine.training.episode import Step
+from tui.controller import Game
+from tui.keys import key
+from tui.modes.base import DIRECTIONS, View
+from tui.modes.challenge import Challenge
+from tui.modes.working import Working
+from tui.style.lines import Line, heading, table
+from tui.widgets.panels import progress, step
+
+
+@dataclass
+class Score:
+    """Your part of one episode."""
+
+    origin: int
+    moves: int = 0
+    return_: float = 0.0
+    over: bool = False
+
+    def add(self, taken: Step, gamma: float) -> None:
+        self.return_ += gamma**self.moves * taken.reward
+        self.moves += 1
+        self.over = taken.ended
+
+
+class Drive(Working):
+    name = "driving"
+    footer = ("up", "space", "f", "v", "escape", "?")
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self.restored()
+
+    def restored(self) -> None:
+        self._score = Score(self.watch.run.state)
+
+    def view(self, eager: bool) -> View:
+        self.look(eager)
+        watch, score = self.watch, self._score
+
+        def panel(width: int, height: int) -> list[Line]:
+            explained = step.explained(watch) if score.moves else []
+            return [*progress.counts(watch, width), (), *self._scores(), (), *explained]
+
+        told = "The arrow keys move the agent, and it learns from you. Space hands it back."
+        if watch.run.mdp.actions > 4:
+            told = "Arrows move the agent, and 7 9 1 3 go diagonally. Space hands it back."
+        if score.over:
+            told = (
+                f"Your return was {number(score.return_)}. Drive on, or press space to hand back."
+            )
+        picture = self.picture(watch, f"you drive: {self.view_title(watch)}")
+        return View([picture], [panel], told)
+
+    def _scores(self) -> list[Line]:
+        watch, score, unknown = self.watch, self._score, progress.UNKNOWN
+        best = number(watch.truth.optimum.values[score.origin]) if watch.truth else unknown
+        distance = int(watch.run.mdp.distance[score.origin])
+        lately = [watch.run.history.recent_mean(column) for column in ("return", "steps")]
+        rows = [
+            ["", "return", "moves"],
+            ["you", number(score.return_), str(score.moves)],
+            ["learner, lately", *(unknown if each is None else number(each) for each in lately)],
+            ["best possible", best, str(distance) if distance > 0 else unknown],
+        ]
+        return [heading("score"), *table(rows, gap=3)]
+
+    def clicked(self, state: int, dragged: bool) -> None:
+        here = self.watch.run.state
+        for direction in DIRECTIONS[: self.watch.run.mdp.actions]:
+            if self.moved(here, direction) == state and (state != here or direction == "5"):
+                self.move(direction)
+                return
+
+    @key("up down left right", "Move", "Move the agent; or click a cell next to it.")
+    def move(self, pressed: str) -> None:
+        if self._score.over:
+            self.restored()
+        self._score.add(self.watch.step(DIRECTIONS.index(pressed)), self.watch.run.settings.gamma)
+
+    @key("7 9 1 3 5", "King's move", "With `--moves king`, go as on a number pad. 5 stays put.")
+    def move_like_a_king(self, pressed: str) -> None:
+        if DIRECTIONS.index(pressed) < self.watch.run.mdp.actions:
+            self.move(pressed)
+        else:
+            self.game.say("This world has no such move. Change moves in the settings.")
+
+    @key("space", "Hand back", "Let the learner take over, and train.")
+    def toggle(self) -> None:
+        self.back()
+        self.game.home.toggle()
+
+    @key("f", "Fog challenge", "Play a fresh maze in fog, and then see the learner try it.")
+    def challenge(self) -> None:
+        self.game.open(Challenge(self.game))
+
+    @key("escape d", "Back", "Stop driving.")
+    def back(self) -> None:
+        super().back()

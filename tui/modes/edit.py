@@ -1,0 +1,209 @@
+"""Editing the maze, even while it trains. What was learned is kept."""
+
+import shlex
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from engine.errors import QmazeError
+from engine.options import flags
+from engine.support.wording import count
+from engine.worlds.maze import Cell, Maze
+from engine.worlds.tiles import CLIFF, FLOOR, GOAL, STANDARD, START, TRAP, WALL
+from tui.controller import Game
+from tui.keys import key
+from tui.modes import forms
+from tui.modes.base import View
+from tui.modes.working import Working
+from tui.state.overwriting import refuse_if_precious
+from tui.style.lines import Line, Span, heading, line, muted
+from tui.style.theme import Ink
+from tui.widgets.panels import progress
+
+EXTRA_GOAL = "another goal"
+BRUSHES = {
+    "w": (WALL, "wall"),
+    "f": (FLOOR, "floor"),
+    "t": (TRAP, "trap"),
+    "c": (CLIFF, "cliff"),
+    "s": (START, "move start"),
+    "g": (GOAL, "move goal"),
+    "G": (EXTRA_GOAL, "extra goal"),
+}
+
+
+def brushes(maze: Maze) -> dict[str, tuple[str, str]]:
+    """By key: our own, and then a digit for each of the world's first nine tiles."""
+    declared = (symbol for symbol in maze.tiles if symbol not in STANDARD)
+    return BRUSHES | {key: (x, f"tile {x}") for key, x in zip("123456789", declared, strict=False)}
+
+
+def painted(maze: Maze, cell: Cell, brush: str) -> Maze:
+    """The maze with one cell changed. It keeps its start, a goal, and each tile's landing place."""
+    goals = [maze.cell(state) for state in maze.of_kind("goal").ravel().nonzero()[0].tolist()]
+    symbol = GOAL if brush == EXTRA_GOAL else brush
+    landings = {tile.to: each for each, tile in maze.present.items() if tile.to}
+    if maze[cell] == symbol:
+        return maze
+    if maze[cell] == START:
+        raise QmazeError("That is the start. Move it first: s puts it under the cursor.")
+    if maze[cell] in landings:
+        raise QmazeError(
+            f"{landings[maze[cell]]} leads there. Move it first, by painting it elsewhere."
+        )
+    if goals == [cell] and maze.legend[symbol].kind != "goal":
+        raise QmazeError("That is the only goal. Move it first: g puts it under the cursor.")
+    left = []
+    if brush == GOAL:
+        left = [each for each in goals if maze[each] not in landings or maze[each] == GOAL]
+    elif symbol in maze.present and (symbol == START or symbol in landings):
+        left = [maze.find(symbol)]
+    return maze.painted({**dict.fromkeys(left, FLOOR), cell: symbol})
+
+
+class Edit(Working):
+    name = "editing"
+    footer = ("up", "enter", "space", "u", "ctrl+s", "escape", "?")
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._cursor = self.session.cursor or self.watch.run.mdp.first_state
+        self._brush = "w"
+        self._stroke = WALL  # what a drag paints: the brush, or floor if it began by erasing
+        self._stroke_began = False
+
+    @classmethod
+    def begin(cls, game: Game) -> None:
+        """Training, if it is running, goes on."""
+        if game.session.task.world.table is not None:
+            raise QmazeError("This world's rules are a ready-made table, so it can't be edited.")
+        game.mode = cls(game)
+
+    @property
+    def _maze(self) -> Maze:
+        assert self.watch.task.maze is not None
+        return self.watch.task.maze
+
+    def restored(self) -> None:
+        self._cursor = min(self._cursor, self.watch.run.mdp.states - 1)
+        self._brush = self._brush if self._brush in brushes(self._maze) else "w"
+
+    def view(self, eager: bool) -> View:
+        self.look(eager)
+        watch = self.watch
+        picture = self.picture(watch, f"editing: {self.view_title(watch)}")
+        picture = replace(picture, cursor=self._cursor, follow=self._cursor)
+
+        def panel(width: int, height: int) -> list[Line]:
+            return progress.panel(watch, self._brushes(), width, height, eager)
+
+        if watch.task.world.edited and watch.run.steps:
+            return View([picture], [panel], *self.verdict(watch))
+        told = "Arrows move the cursor, and a brush's key paints there. Or click, and drag."
+        return View([picture], [panel], told)
+
+    def _brushes(self) -> list[Line]:
+        known = brushes(self._maze)
+
+        def brush(name: str) -> list[Span]:
+            label = Span(f" {known[name][1]:<11}", click=f"brush {name}")
+            if name == self._brush:
+                label = label._replace(ink=Ink.PAPER, bold=True, paper=Ink.ACCENT)
+            return [Span(f"{name} ", Ink.ACCENT, True, click=label.click), label, muted("  ")]
+
+        names, rows = list(known), (len(known) + 1) // 2
+        pairs = (names[row::rows] for row in range(rows))
+        where = "({},{})".format(*self._maze.cell(self._cursor))
+        return [
+            heading("brush", where),
+            *(line(*(x for name in pair for x in brush(name))) for pair in pairs),
+        ]
+
+    def other_key(self, pressed: str) -> None:
+        if pressed.startswith("brush "):
+            self._brush = pressed[-1]
+
+    def clicked(self, state: int, dragged: bool) -> None:
+        self._cursor = state
+        if dragged:
+            self._paint()
+        else:
+            self.paint()
+
+    @key("up down left right", "Move", "Move the cursor.")
+    def move_cursor(self, pressed: str) -> None:
+        self._cursor = self.moved(self._cursor, pressed)
+
+    @key("w f t c s g G", "Brush", "Paint a wall, floor, trap, cliff, start, goal or extra goal.")
+    def choose_brush(self, pressed: str) -> None:
+        self._brush = pressed
+        self.paint()
+
+    @key("1 2 3 4 5 6 7 8 9", "Tile", "Paint one of the tiles that the world file declares.")
+    def choose_tile(self, pressed: str) -> None:
+        if pressed in brushes(self._maze):
+            self.choose_brush(pressed)
+
+    @key("enter", "Paint", "Paint with the same brush, or erase what it painted.")
+    def paint(self) -> None:
+        brush, here = brushes(self._maze)[self._brush][0], self._maze[self._maze.cell(self._cursor)]
+        erases = brush not in (FLOOR, START, GOAL) and here == (
+            GOAL if brush == EXTRA_GOAL else brush
+        )
+        self._stroke, self._stroke_began = FLOOR if erases else brush, False
+        self._paint()
+
+    def _paint(self) -> None:
+        try:
+            maze = painted(self._maze, self._maze.cell(self._cursor), self._stroke)
+        except QmazeError as refusal:
+            self.game.say(str(refusal), Ink.WARN)
+            return
+        if maze != self._maze:
+            buried = self._cursor == self.watch.run.state and not maze.live.flat[self._cursor]
+            work = partial(self.session.edit, maze, same_stroke=self._stroke_began)
+            self._stroke_began = True
+            self.game.chore("Rebuilding", work, lambda _: self._tell(buried))
+
+    def _tell(self, buried: bool) -> None:
+        shortest = self.watch.run.mdp.shortest
+        agent = "The agent was there, so it is back at the start. " if buried else ""
+        if not self._maze.of_kind("goal").any():
+            self.game.say(f"{agent}Painted. u undoes.")
+        elif shortest is None:
+            self.game.say(
+                f"{agent}The goal is cut off. Open a way, or press u.",
+                Ink.WARN,
+            )
+        else:
+            self.game.say(f"{agent}The shortest route is now {count(shortest, 'move')}. u undoes.")
+
+    @key("space p", "Train", "Train, or pause.")
+    def toggle(self) -> None:
+        super().toggle()
+
+    @key("ctrl+s", "Save maze", "Save the maze as a file, for `--world FILE`.")
+    def save(self) -> None:
+        from engine.loading import chosen_settings, save_world
+
+        task = self.watch.task
+        chosen = chosen_settings(task)
+
+        def use(path: Path) -> str:
+            """Symbols alone hold no settings, so the command has to."""
+            kept = {} if path.suffix.lower() == ".toml" else chosen
+            return shlex.join(["qmaze", "--world", str(path), *flags(kept, str)])
+
+        name = (
+            "maze.toml"
+            if chosen or self._maze.push or self._maze.tiles or task.world.changes
+            else "maze.txt"
+        )
+        guard = partial(refuse_if_precious, world=None, algos=self.session.algorithms, run=False)
+        forms.ask_to_write(
+            self.game, "Save the maze", name, partial(save_world, task), use, guard=guard
+        )
+
+    @key("escape m", "Back", "Stop editing.")
+    def back(self) -> None:
+        self.game.mode = self.game.home

@@ -1,0 +1,224 @@
+"""The main screen: one learner in one maze."""
+
+import math
+import time
+from dataclasses import replace
+from functools import partial
+
+from engine.support.wording import count
+from tui.controller import Game
+from tui.keys import Key, key
+from tui.modes import forms, menus
+from tui.modes.base import View
+from tui.modes.bellman import BellmanMode
+from tui.modes.drive import Drive
+from tui.modes.edit import Edit
+from tui.modes.race import Race
+from tui.modes.working import Working
+from tui.state.slices import Slicer
+from tui.style.lines import Line
+from tui.style.theme import Ink
+from tui.widgets.panels import inspector, progress, step
+
+
+class Home(Working):
+    footer = (
+        "space",
+        "s",
+        "r",
+        "a",
+        "+",
+        "v",
+        "c",
+        "b",
+        "d",
+        "m",
+        "w",
+        "o",
+        "l",
+        "ctrl+p",
+        "?",
+        "q",
+    )
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self.explaining = False
+        self._walk: list[int] = []  # the greedy route, while it is being walked
+        self._walked = 0
+
+    @property
+    def training(self) -> bool:
+        return self.playback.running and not self._walk
+
+    def label(self, bound: Key) -> str:
+        if bound.names == ("a",):
+            return self.session.algorithms[self.session.other_algo].title
+        return super().label(bound)
+
+    def view(self, eager: bool) -> View:
+        self.look(eager)
+        watch, cursor = self.watch, self.session.cursor
+        picture = self.picture(watch)
+        if cursor is not None:
+            picture = replace(picture, cursor=cursor, follow=cursor)
+        if self._walk:
+            *trail, here = self._walk[max(0, self._walked - 8) : self._walked + 1]
+            picture = replace(picture, agent=here, trail=tuple(trail), flashes=(), follow=here)
+
+        def panel(width: int, height: int) -> list[Line]:
+            detail = step.explained(watch) if self.explaining else []
+            if cursor is not None and (not detail or height >= 28):
+                if detail:
+                    detail.append(())
+                detail += inspector.inspected(watch, cursor, width)
+            return progress.panel(watch, detail, width, height, eager)
+
+        return View([picture], [panel], *self._verdict())
+
+    def _verdict(self) -> tuple[str, int]:
+        watch = self.watch
+        if self._walk:
+            return f"Walking the greedy route, without learning: move {self._walked:,}.", Ink.TEXT
+        if not watch.run.steps and not self.training and not watch.problem:
+            if watch.findings:
+                return self.verdict(watch)
+            hint = "Press space to train, s to take one step, or ? for help."
+            note = watch.task.world.note
+            return f"{note} Press space to train." if len(
+                note
+            ) > 78 else f"{hint}\n{note}", Ink.TEXT
+        return self.verdict(watch)
+
+    def pace(self) -> float:
+        return max(8, len(self._walk) / 6) if self._walk else super().pace()
+
+    def advance(self, steps: int) -> None:
+        if not self._walk:
+            self.explaining = False
+            super().advance(steps)
+        elif self._walked < len(self._walk) - 1:
+            self._walked = min(
+                self._walked + min(steps, 1 + len(self._walk) // 50), len(self._walk) - 1
+            )
+        else:
+            self.before_key("")
+            self.game.say(f"Walked the greedy route. {self.verdict(self.watch)[0]}")
+
+    def before_key(self, pressed: str) -> None:
+        if self._walk and pressed not in ("+", "-"):
+            self._walk = []
+            self.playback.pause()
+
+    def clicked(self, state: int, dragged: bool) -> None:
+        self.session.cursor, self.explaining = state, False
+
+    @key("s", "Step", "Take one step, and explain its update.")
+    def one_step(self) -> None:
+        self.playback.pause()
+        self.watch.step()
+        self.explaining = True
+
+    @key("e", "Finish episode", "Finish this episode.")
+    def finish_episode(self) -> None:
+        watch, slicer, self.explaining = self.watch, Slicer(0.01), False
+        episode = watch.run.episodes + 1
+
+        def finish(deadline: float = math.inf) -> None:
+            while watch.run.episodes < episode and not self.game.impatient:
+                if time.monotonic() > deadline:
+                    self.game.say("The episode is not over yet. Press e again to go on.")
+                    return
+                slicer.run(lambda steps: watch.advance(steps, episode))
+
+        self.playback.pause()
+        self.game.impatient = False
+        if watch.run.algorithm.own:  # only this thread can be woken from a sleep or an input()
+            finish(time.monotonic() + 0.5)
+        else:
+            self.game.chore("Finishing the episode (esc stops)", finish)
+
+    @key("g", "Walk greedy route", "Walk the greedy route once, without learning.")
+    def walk(self) -> None:
+        if self.watch.progress:
+            self._walk, self._walked, self.explaining = self.watch.progress.route.states, 0, False
+            self.playback.play()
+
+    @key("r", "New maze", "A new maze, from the next seed.")
+    def new_maze(self) -> None:
+        self.game.chore("Making a maze", self.session.new_maze)
+
+    @key("a", "Switch algorithm", "Flip between Q-learning and SARSA. Each keeps its own run.")
+    def flip_algorithm(self) -> None:
+        self._switch(self.session.other_algo)
+
+    @key("A", "Learner", "Choose any learner.")
+    def choose_learner(self) -> None:
+        forms.ask_for_learner(self.game, "Learner", self._switch)
+
+    def _switch(self, algo: str) -> None:
+        self.game.chore("Switching", partial(self.session.switch, algo))
+
+    @key("0", "Reset", "Forget what was learned.")
+    def reset(self) -> None:
+        told = "Forgot what was learned. u brings it back."
+        self.game.chore("Forgetting", self.session.reset, lambda _: self.game.say(told))
+
+    @key("[ ]", "Rewind, forward", "Go back to an earlier moment, or forward again.")
+    def rewind(self, pressed: str) -> None:
+        def tell(moved: bool) -> None:
+            run, timeline = self.watch.run, self.watch.timeline
+            ahead = sum(each.steps > run.steps for each in timeline.moments)
+            where = f"Rewound {count(ahead, 'moment')}. ] goes forward; space plays on from here."
+            edge = (
+                "This is the latest moment." if pressed == "]" else "This is the earliest moment."
+            )
+            self.game.say(where if moved and ahead else edge)
+
+        self.playback.pause()
+        self.game.chore("Rewinding", partial(self.session.rewind, pressed == "]"), tell)
+
+    @key("up down left right", "Inspect", "Move the inspector's cursor; or click a cell.")
+    def move_cursor(self, pressed: str) -> None:
+        cursor = self.session.cursor
+        self.clicked(self.moved(self.watch.run.state if cursor is None else cursor, pressed), False)
+
+    @key("o", "Settings", "Change settings, even while it trains.")
+    def settings(self) -> None:
+        forms.ask_for_settings(self.game)
+
+    @key("w", "World", "Choose a world.")
+    def choose_world(self) -> None:
+        menus.ask_for_world(self.game)
+
+    @key("c", "Race", "Race two learners side by side.")
+    def race(self) -> None:
+        Race.begin(self.game)
+
+    @key("b", "Bellman", "Watch the Bellman equation being solved.")
+    def bellman(self) -> None:
+        self.game.open(BellmanMode(self.game))
+
+    @key("d", "Drive", "Drive the agent yourself.")
+    def drive(self) -> None:
+        self.game.open(Drive(self.game))
+
+    @key("m", "Edit", "Edit the maze, even while it trains.")
+    def edit(self) -> None:
+        Edit.begin(self.game)
+
+    @key("l", "Lessons", "Take a guided experiment.")
+    def lessons(self) -> None:
+        menus.ask_for_lesson(self.game)
+
+    @key("y", "Copy command", "Show and copy the command line that repeats this run.")
+    def copy_command(self) -> None:
+        menus.show_command(self.game)
+
+    @key("x", "Export figures", "Write the two PNG figures.")
+    def export(self) -> None:
+        menus.ask_for_figures(self.game)
+
+    @key("escape", "Close", "Close the inspector, a dialog or a mode.")
+    def back(self) -> None:
+        self.session.cursor, self.explaining = None, False

@@ -1,0 +1,86 @@
+"""The keys of any mode that works on the session's own runs."""
+
+import shlex
+from functools import partial
+from pathlib import Path
+
+from engine.errors import QmazeError
+from engine.saving import storage
+from tui.keys import key
+from tui.modes import forms
+from tui.modes.base import Mode
+from tui.reports.scenes import VIEWS
+from tui.state.overwriting import refuse_if_precious
+from tui.state.tracked_run import Watch
+
+
+class Working(Mode):
+    @property
+    def watches(self) -> list[Watch]:
+        """The runs that are trained."""
+        return [self.watch]
+
+    def look(self, eager: bool) -> None:
+        watches = self.watches
+        for slot, watch in enumerate(watches):
+            watch.look(self.game.errands, slot, self.session.view, watches[0].scale, eager)
+
+    def toggle(self) -> None:
+        self.playback.stops_at_budget = not all(watch.spent for watch in self.watches)
+        super().toggle()
+
+    def advance(self, steps: int) -> None:
+        for watch in self.watches:
+            (watch.train if self.playback.stops_at_budget else watch.advance)(steps)
+        spent = all(watch.spent for watch in self.watches)
+        if spent and self.playback.stops_at_budget:
+            self.playback.pause()
+        self.playback.stops_at_budget = self.playback.stops_at_budget or not spent
+
+    @key("v", "View", "Next view: value, Q, visits, exact, error, plain.")
+    def next_view(self) -> None:
+        views = list(VIEWS)
+        self.session.view = views[(views.index(self.session.view) + 1) % len(views)]
+
+    @key("u", "Undo", "Undo a new maze, a reset, an edit or a change of settings.")
+    def undo(self) -> None:
+        self._go_back(again=False)
+
+    @key("U", "Redo", "Bring back what was undone.")
+    def redo(self) -> None:
+        self._go_back(again=True)
+
+    def _go_back(self, again: bool) -> None:
+        def tell(what: str | None) -> None:
+            done = f"Redid {what}." if again else f"Undid {what}. U redoes it."
+            self.game.say(done if what else f"There is nothing to {'redo' if again else 'undo'}.")
+            self.restored()
+
+        self.playback.pause()
+        self.game.chore("Going back", lambda: self.session.undo(again), tell)
+
+    def restored(self) -> None:
+        """Called when undo or redo has swapped the session's runs."""
+
+    @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.")
+    def save(self) -> None:
+        own = ["--algo", self.watch.run.settings.algo] if self.watch.run.algorithm.own else []
+        forms.ask_to_write(
+            self.game,
+            "Save the run",
+            "run.qmaze",
+            self._write,
+            lambda path: shlex.join(["qmaze", "--resume", str(path), *own]),
+            guard=partial(
+                refuse_if_precious,
+                world=self.session.task.world,
+                algos=self.session.algorithms,
+                run=True,
+            ),
+        )
+
+    def _write(self, path: Path) -> None:
+        present = self.session.groups()[:1]
+        storage.write(present, path)
+        if problem := storage.shortfall(present):
+            raise QmazeError(f"{problem} All else is saved.")

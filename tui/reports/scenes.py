@@ -1,0 +1,177 @@
+"""The views of a maze: for each state a shade, an arrow and a figure. No drawing happens here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from engine.analysis.assessment import Assessment
+from engine.analysis.progress import Progress, leads_to_goal
+from engine.analysis.truth import Truth
+from engine.exact.dynamic_programming import Solution
+from engine.mdp import MDP, Route, policies
+from engine.support.arrays import Flags, Floats, Ints
+from engine.support.wording import number
+from engine.training.task import Task
+from tui.style.theme import DIM, HEAT, LIT, Ink
+
+VIEWS = {
+    "value": "value",
+    "q": "four Q values",
+    "visits": "visits",
+    "exact": "exact value V*",
+    "error": "error against V*",
+    "plain": "maze",
+}
+NO_ARROW = -1
+
+
+@dataclass(frozen=True)
+class Legend:
+    ramp: range
+    low: str
+    high: str
+    keys: tuple[tuple[int, str], ...] = ()  # a shade, and what it means
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    title: str
+    shades: Ints  # an index into Look.colours
+    arrows: Ints
+    figures: Floats | None = None  # NaN where there is none
+    route: Route | None = None
+    legend: Legend | None = None
+    q: Floats | None = None  # to be shown four to a cell
+    q_shades: Ints | None = None
+    wrong: Flags | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """Spreads colours by the ranks of some values, so that each shade gets its share of cells."""
+
+    levels: Floats
+
+    @classmethod
+    def of(cls, values: Floats) -> "Scale":
+        ranked = np.sort(values[np.isfinite(values)])
+        ranked = ranked[np.diff(ranked, prepend=-np.inf) > 0] if len(ranked) else np.zeros(1)
+        return cls(ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), 64)).astype(int)])
+
+    def share(self, values: Floats) -> Floats:
+        """How far up the scale each value is, from 0 to 1."""
+        return np.asarray(np.interp(values, self.levels, np.linspace(0, 1, len(self.levels))))
+
+    def legend(self, *keys: tuple[int, str]) -> Legend:
+        return Legend(LIT, number(self.levels[0]), number(self.levels[-1]), keys)
+
+
+@lru_cache(maxsize=2)
+def exact_scale(truth: Truth) -> Scale:
+    return Scale.of(truth.optimum.values[truth.mdp.reachable])
+
+
+def shade(ramp: range, share: Floats) -> Ints:
+    steps = np.minimum(np.nan_to_num(share).clip(0, 1) * len(ramp), len(ramp) - 1)
+    return np.asarray(ramp.start + steps, np.int64)
+
+
+def blank(mdp: MDP, title: str = VIEWS["plain"]) -> Scene:
+    return Scene(title, np.zeros(mdp.states, np.int64), np.full(mdp.states, NO_ARROW))
+
+
+def learned(view: str, progress: Progress, truth: Truth | None, scale: Scale | None) -> Scene:
+    """One view of a run. Those that need the exact answer stay blank until it is known."""
+    mdp = progress.task.mdp
+    scale = scale or Scale.of(progress.values[progress.visited])
+    if view in _NEEDING_TRUTH:
+        if truth is None:
+            return blank(mdp, f"{VIEWS[view]}: not known yet")
+        return replace(_NEEDING_TRUTH[view](progress, truth, scale), title=VIEWS[view])
+    if view == "plain":
+        return blank(mdp)
+    return replace(_LEARNED[view](progress, scale), title=VIEWS[view])
+
+
+def solved(task: Task, solution: Solution, scale: Scale, *, wave: bool = False) -> Scene:
+    """Values from a solver. With `wave`, only states whose arrows lead to a goal are lit."""
+    mdp, values = task.mdp, solution.values
+    shades, arrows, route = shade(LIT, scale.share(values)), solution.policy, None
+    legend = scale.legend()
+    if wave:
+        decided = policies.best_of(solution.q).sum(axis=1) < mdp.actions
+        lit = leads_to_goal(mdp, solution.policy, values, mdp.live & decided)
+        shades = np.where(lit, shades, _dim(task, values))
+        arrows = np.where(lit | (policies.best_of(solution.q).sum(axis=1) == 1), arrows, NO_ARROW)
+        legend = scale.legend((DIM[-1], "no route yet"))
+    else:
+        route = mdp.route(solution.policy)
+    return Scene("", shades, arrows, values, route, legend)
+
+
+def _arrows(progress: Progress) -> Ints:
+    return np.where(progress.decided & progress.visited, progress.policy, NO_ARROW)
+
+
+def _dim(task: Task, values: Floats) -> Ints:
+    """Before the wave arrives, values sink from 0 toward the cost of wandering."""
+    rules = task.settings
+    horizon = min(task.mdp.shortest or 16, 1 / max(1e-9, 1 - rules.gamma))
+    return shade(DIM, 1 + values / (horizon * (abs(rules.step_reward) or 1) / 2))
+
+
+def _value(progress: Progress, scale: Scale) -> Scene:
+    values, visited = progress.values, progress.visited
+    shades = np.where(progress.lit, shade(LIT, scale.share(values)), _dim(progress.task, values))
+    legend = scale.legend((DIM[-1], "no route yet"), (Ink.PAPER, "not visited"))
+    if not progress.task.mdp.has_goal:
+        legend = replace(legend, keys=legend.keys[1:])
+    figures = np.where(visited, values, np.nan)
+    return Scene("", shades * visited, _arrows(progress), figures, progress.route, legend)
+
+
+def _four(progress: Progress, scale: Scale) -> Scene:
+    """Most of Q lies below every V*, so this view takes its scale from Q itself."""
+    q, tried = progress.q, progress.visits > 0
+    own = Scale.of(q[tried])
+    shades, legend = shade(LIT, own.share(q)) * tried, own.legend((Ink.PAPER, "untried"))
+    return replace(
+        _value(progress, scale), q=np.where(tried, q, np.nan), q_shades=shades, legend=legend
+    )
+
+
+def _visits(progress: Progress, _: Scale) -> Scene:
+    counts = progress.visits.sum(axis=1)
+    most = max(1, int(counts.max()))
+    shades = shade(HEAT, np.log1p(counts) / np.log1p(most)) * (counts > 0)
+    legend = Legend(HEAT, "1", f"{most:,}", ((Ink.PAPER, "never"),))
+    figures = np.where(counts > 0, counts, np.nan)
+    return Scene("", shades, _arrows(progress), figures, progress.route, legend)
+
+
+def _exact(progress: Progress, truth: Truth, scale: Scale) -> Scene:
+    return solved(progress.task, truth.optimum, scale)
+
+
+def _error(progress: Progress, truth: Truth, scale: Scale) -> Scene:
+    reachable = truth.mdp.reachable
+    errors = np.where(reachable, progress.values - truth.optimum.values, np.nan)
+    span = float(np.abs(scale.levels).max()) or 1.0
+    shades = shade(HEAT, np.sqrt(np.abs(errors) / span)) * reachable
+    wrong = ~Assessment(progress, truth).right & progress.decided & progress.visited
+    legend = Legend(HEAT, "0", number(span), ((Ink.BAD, "wrong arrow"),))
+    figures = np.round(errors, 2).astype(float)
+    return Scene("", shades, _arrows(progress), figures, progress.route, legend, wrong=wrong)
+
+
+_LEARNED: dict[str, Callable[[Progress, Scale], Scene]] = {
+    "value": _value,
+    "q": _four,
+    "visits": _visits,
+}
+_NEEDING_TRUTH: dict[str, Callable[[Progress, Truth, Scale], Scene]] = {
+    "exact": _exact,
+    "error": _error,
+}

@@ -1,0 +1,1 @@
+"""Colours, styled lines, and ASCII for where that is all there is."""

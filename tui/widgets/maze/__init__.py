@@ -1,0 +1,1 @@
+"""The maze on screen: fitting it in, painting it, and the widget that shows it."""

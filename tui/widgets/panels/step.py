@@ -1,0 +1,124 @@
+"""One step, explained with the numbers that the learner really used."""
+
+import math
+
+from engine.analysis.explanation import other_target
+from engine.learners.table import Update
+from engine.mdp import Event
+from engine.support.wording import count, number, setting_text
+from engine.training.episode import Step
+from engine.training.run import Run
+from engine.worlds.dynamics import is_gusty
+from engine.worlds.moves import MOVES, weather
+from tui.state.tracked_run import Watch
+from tui.style.lines import ASCII, GAP, Line, heading, line, muted, spelt, strong
+from tui.style.theme import Ink
+
+ARROWS = "".join(move.arrow for move in MOVES)
+_HOW = {"exploring": "explored", "exploiting": "exploited", "hand": "you chose"}
+_EVENTS = {
+    Event.MOVE: ("moved to {}", Ink.TEXT),
+    Event.BUMP: ("bumped a wall", Ink.WARN),
+    Event.CLIFF: ("fell off the cliff", Ink.BAD),
+    Event.TRAP: ("fell in a trap", Ink.BAD),
+    Event.GOAL: ("reached the goal", Ink.GOOD),
+    Event.END: ("ended", Ink.TEXT),
+}
+
+
+def n(value: float) -> str:
+    return number(value, 4)
+
+
+def term(value: float) -> str:
+    return f"({n(value)})" if value < 0 else n(value)
+
+
+def explained(watch: Watch) -> list[Line]:
+    if not watch.recent:
+        return []
+    run, step = watch.run, watch.recent[-1]
+    what, ink = _EVENTS[step.event]
+    rows = [
+        heading("one step", f"from {run.task.place(step.state)}"),
+        line(strong(_HOW[step.chosen_by]), f": {MOVES[step.action].name} {ARROWS[step.action]}"),
+        *_weather(run, step),
+        line(
+            strong(what.format(run.task.place(step.next_state)), ink),
+            GAP,
+            muted("reward "),
+            strong(n(step.reward)),
+        ),
+    ]
+    if step.ended and not step.event.ends:
+        rows.append(line(muted("cut off at the step cap")))
+    if not step.updates:
+        waits = run.episode.waiting is not None
+        return [
+            *rows,
+            line(
+                muted("the update waits for your next move" if waits else "no update on this step")
+            ),
+        ]
+
+    # Driving a learner that needs the next action, the update is for the move before.
+    update, before = step.updates[0], watch.recent[-2] if len(watch.recent) > 1 else None
+    late = (
+        before is not None
+        and not before.ended
+        and before.next_action < 0
+        and run.learner.needs_next_action()
+    )
+    move = before if late and before else step
+    rows += _sums(run, update, move.event.ends and (move.state, move.action) == update[1:3])
+    if other := other_target(run, step, before if late else None):
+        rows.append(line(muted(f"{other[0]}'s target would be "), n(other[1])))
+    if len(step.updates) > 1:
+        rows.append(line(muted(f"and {count(len(step.updates) - 1, 'more update')}")))
+    return rows
+
+
+def _weather(run: Run, step: Step) -> list[Line]:
+    maze, told = run.task.maze, []
+    assert maze is not None
+    rules, gust = run.settings, 0
+    if run.task.world.table is not None:
+        told += ["it slipped aside"] if step.outcome else []
+    else:
+        way, gust = weather(rules, is_gusty(maze, rules), step.action, step.outcome)
+        if way != MOVES[step.action]:
+            blown = "held it still" if way.name == "stay" else f"blew it {way.name}"
+            told.append(f"the wind {blown}" if rules.wind else f"it slipped {way.name}")
+    cell = maze.cell(step.state)
+    if maze.push and not maze.legend[maze[cell]].leaving and (push := maze.push[cell[1]] + gust):
+        told.append(f"the wind pushed it {'up' if push > 0 else 'down'} {abs(push)}")
+    return [line(strong(f"≈ {each}", Ink.ACCENT)) for each in told]
+
+
+def _sums(run: Run, update: Update, ended: bool) -> list[Line]:
+    target, gamma, delta = update.target, run.learner.gamma, round(update.target - update.old, 6)
+    rows = [
+        line(
+            muted("update "),
+            f"{update.table}({run.task.place(update.state)}, {ARROWS[update.action]})",
+        )
+    ]
+    reward, future = update.reward, update.future
+    if reward is None or future is None or not math.isclose(reward + gamma * future, target):
+        rows.append(line(muted("target "), strong(n(target))))
+    elif ended and not future:
+        rows.append(line(muted("target "), "r alone = ", strong(n(target))))
+    else:
+        rows.append(line(muted("target "), f"{n(reward)} + {setting_text(gamma)} × {term(future)}"))
+        rows.append(line("       = ", strong(n(target))))
+    return [
+        *rows,
+        line(muted(spelt("δ").ljust(7)), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
+        line(
+            muted("Q      "),
+            f"{n(update.old)} {'->' if ASCII.get() else '→'} ",
+            strong(n(update.new), Ink.GOOD),
+            GAP,
+            muted(f"α {number(update.alpha)}"),
+        ),
+    ]
