@@ -41,8 +41,8 @@ async def main():
     app = QmazeApp(Session([engine.start()]), Look())
     async with app.run_test() as pilot:
         await pilot.press("s")
-        assert app.game.session.run.steps == 1
-        assert app.stage.panels[0].size.width == 36, "the stylesheet was not applied"
+        assert app.controller.session.run.steps == 1
+        assert app.main_screen.panels[0].size.width == 36, "the stylesheet was not applied"
 
 
 asyncio.run(main())

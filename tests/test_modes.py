@@ -21,8 +21,8 @@ async def test_the_race_is_the_two_ordinary_runs():
         await app.press("c")
         await app.train()
         await app.sees("Q-learning vs SARSA", "13 moves", "SARSA earns", "falls")
-        for watch, algo in zip(app.session.watches, ("q-learning", "sarsa"), strict=True):
-            assert_same(watch.run, engine.train("cliff", algo=algo))
+        for tracked, algo in zip(app.session.tracked_runs, ("q-learning", "sarsa"), strict=True):
+            assert_same(tracked.run, engine.train("cliff", algo=algo))
 
 
 async def test_one_learner_races_itself_under_other_settings():
@@ -30,7 +30,7 @@ async def test_one_learner_races_itself_under_other_settings():
         await app.press("e", "c", "A", *"tuned", "enter", "down", "down", "down")
         await app.type("0.5")
         await app.sees("Q-learning alpha 0.1", "Q-learning alpha 0.5")
-        assert [each.run.steps for each in app.session.watches[:2]] == [0, 0]
+        assert [each.run.steps for each in app.session.tracked_runs[:2]] == [0, 0]
 
 
 async def test_bellman_mode():
@@ -56,7 +56,7 @@ async def test_driving_teaches_the_learner_and_space_hands_back():
         await app.sees("Your return was 12.6", "reached the goal")
         assert app.run.q[79].max() == 10
         await app.train()
-        assert app.run.episodes == 500 and app.game.mode is app.game.home
+        assert app.run.episodes == 500 and app.controller.mode is app.controller.home
 
 
 async def test_the_challenge_hides_the_maze_until_the_learners_turn():
@@ -64,7 +64,7 @@ async def test_the_challenge_hides_the_maze_until_the_learners_turn():
         await app.press("d", "f")
         await app.sees("░░░░")
         assert " G " not in app.text and "shortest" not in app.text
-        moves = best_moves(app.game.mode.watch.task)
+        moves = best_moves(app.controller.mode.tracked.task)
         await app.press("up", *moves)
         await app.train()
         await app.sees(f"in {len(moves) + 1} moves in episode 1", "The learner needed")
@@ -98,7 +98,7 @@ async def test_a_drag_paints_and_is_undone_as_one():
         await app.press("m")
         await app.pilot.mouse_down(offset=(5, 6))
         for state in 19, 20:
-            app.game.act(lambda state=state: app.game.mode.clicked(state, True))
+            app.controller.act(lambda state=state: app.controller.mode.clicked(state, True))
         await app.sees("is now 16")
         assert app.run.task.maze.lines[2].startswith("###.")
         await app.press("u")

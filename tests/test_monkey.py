@@ -31,10 +31,10 @@ async def test_monkey(seed):
     ) as app:
         for _ in range(MOVES):
             await random_move(app, dice)
-            modes.add(type(app.game.mode))
+            modes.add(type(app.controller.mode))
         await app.pilot.resize_terminal(80, 24)
         await app.press("escape", "escape")
-        assert app.game.mode is app.game.home and app.game.dialog is None
+        assert app.controller.mode is app.controller.home and app.controller.dialog is None
         await app.press("0", "space")
         await app.press("s")
         await app.sees("PAUSED", "one step")
@@ -54,9 +54,9 @@ async def random_move(app, dice):
     elif roll < 0.17:
         app.send("escape")
     else:
-        bound = [name for each in keys_of(type(app.game.mode)) for name in each.names]
-        key = dice.choice(ANYWHERE if app.game.dialog or roll > 0.95 else bound)
-        searching = app.game.dialog and app.game.dialog.title == "Commands"
+        bound = [name for each in keys_of(type(app.controller.mode)) for name in each.names]
+        key = dice.choice(ANYWHERE if app.controller.dialog or roll > 0.95 else bound)
+        searching = app.controller.dialog and app.controller.dialog.title == "Commands"
         if key not in NEVER:
             app.send("escape" if searching and key == "enter" else key)
     await app.pilot.pause(0)

@@ -191,7 +191,7 @@ async def test_only_its_own_settings_are_shown():
     async with playing(algo="dyna-q", explore="softmax") as app:
         await app.sees("τ ")
         await app.press("o")
-        names = {each.name for each in app.game.dialog.fields}
+        names = {each.name for each in app.controller.dialog.fields}
         assert {"planning", "temperature"} <= names and not {"lambda", "epsilon", "ucb_c"} & names
 
 

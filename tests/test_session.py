@@ -12,7 +12,7 @@ from tui.state.session import MOST_UNDO, Session
 
 def trained(episodes=50, **settings):
     session = Session([engine.start(**settings)])
-    session.watch.advance(10**6, episodes)
+    session.tracked.advance(10**6, episodes)
     return session
 
 
@@ -25,7 +25,7 @@ def test_rewinding_to_the_start_keeps_changes_made_there():
     session = trained(0)
     session.configure({"wind": 0.2})
     session.edit(session.task.maze.painted({(0, 7): "."}))
-    session.watch.advance(3000)
+    session.tracked.advance(3000)
     while session.rewind(forward=False):
         pass
     assert (session.run.steps, session.run.settings.wind, session.task.maze[0, 7]) == (0, 0.2, ".")
@@ -46,7 +46,7 @@ def test_all_that_undo_holds_is_saved_in_order():
     session.edit(session.task.maze.painted({(0, 7): "."}))
     for _ in range(3):
         session.new_maze()
-        session.watch.step()
+        session.tracked.step()
     resumed = Session(*saved_runs(session))
     while what := session.undo():
         assert resumed.undo() == what
@@ -59,7 +59,7 @@ def test_what_was_made_by_hand_goes_last():
     session.edit(edited := session.task.maze.painted({(0, 7): "."}))
     for _ in range(MOST_UNDO + 20):
         session.new_maze()
-        session.watch.advance(50)
+        session.tracked.advance(50)
     assert edited in [group[0].task.maze for group in saved_runs(session)[1]]
 
 
@@ -79,7 +79,7 @@ def test_an_old_autosave_with_an_edit_outlives_larger_ones():
     for number in range(autosave.NEWEST + autosave.LARGEST + 2):
         engine.save(engine.train(episodes=60), folder / f"{number}.qmaze")
     saver = autosave.Autosave(session := trained(0))
-    session.watch.step()
+    session.tracked.step()
     saver.save_now()
     assert len(autosave.saves()) == autosave.NEWEST + autosave.LARGEST + 1
     assert folder / "edit.qmaze" in autosave.saves()
@@ -91,7 +91,7 @@ def test_a_learner_that_cannot_be_saved_costs_only_that_attribute():
     session.run.learner.loop.append(session.run.learner.loop)
     saver = autosave.Autosave(session)
     session.switch("sarsa")
-    session.watch.advance(7)
+    session.tracked.advance(7)
     saver.save_now()
     assert "self.log holds a PosixPath" in saver.problem
     assert engine.load(saver.path).steps == 7
@@ -112,7 +112,7 @@ def test_your_own_learners_run_outlives_a_new_world_and_a_resume_without_it():
 def test_what_was_undone_survives_the_next_change():
     session = trained(300)
     session.new_maze()
-    session.watch.advance(10)
+    session.tracked.advance(10)
     session.undo()
     session.reset()
     assert 10 in [entry.steps for entry in session.undos]
@@ -128,7 +128,7 @@ def test_auto_means_auto_again():
 def test_train_resumes_the_named_run_and_keeps_the_other(qmaze):
     session = trained(5)
     session.reset()
-    session.watch.advance(10**6, 5)
+    session.tracked.advance(10**6, 5)
     session.switch("sarsa", place=1)
     saved_runs(session)
     found = json.loads(qmaze("train --json --resume all --save all --algo sarsa --episodes 9")[1])

@@ -1,4 +1,4 @@
-"""The Textual app: it joins the game to the screen, the keyboard and the life of the process."""
+"""The Textual app: it joins the controller to the screen, the keyboard and the life of the process."""
 
 import asyncio
 import contextlib
@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 
 from textual import events
 
-from tui.controller import Game
+from tui.controller import Controller
 from tui.modes.home import Home
-from tui.screen import Stage
+from tui.screen import MainScreen
 from tui.state import autosave, stuck
-from tui.state.jobs import Errands
+from tui.state.jobs import BackgroundJobs
 from tui.state.playback import Playback
 from tui.state.session import Session
 from tui.style.lines import ASCII
@@ -33,59 +33,64 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     def __init__(self, session: Session, look: Look, speed: float | None = None) -> None:
         super().__init__(look.ascii)
         self.look = look
-        self.game = Game(session, Playback(speed), Errands(self._deliver), self, Home)
+        self.controller = Controller(
+            session, Playback(speed), BackgroundJobs(self._deliver), self, Home
+        )
         self.autosave = autosave.Autosave(session)
-        self.stage = Stage(self.game)
-        self.opening: Callable[[Game], None] = lambda game: None
+        self.main_screen = MainScreen(self.controller)
+        self.opening: Callable[[Controller], None] = lambda controller: None
         self._leaving = False
 
-    def get_default_screen(self) -> Stage:
-        return self.stage
+    def get_default_screen(self) -> MainScreen:
+        return self.main_screen
 
     def on_mount(self) -> None:
         self._events = asyncio.get_running_loop()
         if not self.is_headless:
             system.on_termination(self._terminated)
-        self.run_worker(self.game.playback.drive(self.game))
+        self.run_worker(self.controller.playback.drive(self.controller))
         self.set_interval(autosave.EVERY, self._save_in_passing)
-        self.opening(self.game)
+        self.opening(self.controller)
         self.redraw()
         self.call_after_refresh(gc.freeze)
 
     def redraw(self, eager: bool = True) -> None:
         if not self._leaving:
             ASCII.set(self.look.ascii)
-            self.stage.show(self.look, eager)
+            self.main_screen.show(self.look, eager)
 
     def bulk(self) -> tuple[Sequence[Box], Sequence[int]]:
-        return self.stage.bulk()
+        return self.main_screen.bulk()
 
     def on_key(self, event: events.Key) -> None:
         self.note_key()
         self._press(event.character if event.is_printable and event.character else event.key)
 
     def on_paste(self, event: events.Paste) -> None:
-        if self.game.dialog and self.game.dialog.types_text:
+        if self.controller.dialog and self.controller.dialog.types_text:
             for character in filter(str.isprintable, event.text[:300]):
                 self._press(character)
 
     def _press(self, key: str) -> None:
-        typing = self.game.dialog and self.game.dialog.types_text and key != " "
+        typing = self.controller.dialog and self.controller.dialog.types_text and key != " "
         if not self._leaving:
-            changes = self.game.session.changes
-            self.game.press(key if typing else _ALIASES.get(key, key))
-            if self.game.session.changes != changes and self.game.session.run.algorithm.own:
+            changes = self.controller.session.changes
+            self.controller.press(key if typing else _ALIASES.get(key, key))
+            if (
+                self.controller.session.changes != changes
+                and self.controller.session.run.algorithm.own
+            ):
                 self._save_in_passing()  # the learner's next step may end the process
 
     def on_resize(self) -> None:
         self.call_later(self.redraw)
 
     def _deliver(self, finish: Callable[[], None]) -> None:
-        """From an errand's thread. While training, the next frame will show the result."""
+        """From a job's thread. While training, the next frame will show the result."""
 
         def arrive() -> None:
             finish()
-            if not self.game.playback.running:
+            if not self.controller.playback.running:
                 self.redraw()
 
         with contextlib.suppress(RuntimeError):  # the app has already closed
@@ -94,17 +99,17 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     def _save_in_passing(self) -> None:
         def tell(_: None) -> None:
             if self.autosave.problem and self.autosave.problem != known:
-                self.game.say(self.autosave.problem, Ink.WARN)
+                self.controller.say(self.autosave.problem, Ink.WARN)
 
-        errand, known = self.game.errands["autosave"], self.autosave.problem
-        if not (self.game.held or errand.busy) and (write := self.autosave.prepare()):
-            errand.start(write, tell)
+        job, known = self.controller.jobs["autosave"], self.autosave.problem
+        if not (self.controller.held or job.busy) and (write := self.autosave.prepare()):
+            job.start(write, tell)
 
     def _save_at_last(self) -> None:
         self._leaving = True
-        self.game.wind_down()
-        self.game.errands["chore"].wait(stuck.LIMIT + 1.5)
-        if not self.game.held:
+        self.controller.wind_down()
+        self.controller.jobs["session"].wait(stuck.LIMIT + 1.5)
+        if not self.controller.held:
             self.autosave.save_now()
 
     def leave(self, status: int = 0) -> None:

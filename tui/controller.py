@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from engine.errors import QmazeError, Stuck
 from tui.dialogs import Dialog
 from tui.keys import keys_of
-from tui.state.jobs import Errands
+from tui.state.jobs import BackgroundJobs
 from tui.state.playback import Playback
 from tui.state.session import Session
 from tui.state.tracked_run import LARGE
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from tui.modes.base import Mode
 
 Result = TypeVar("Result")
-PATIENCE = 0.03  # a chore that takes longer goes on behind a notice
+PATIENCE = 0.03  # a change that takes longer goes on behind a notice
 
 
 class Shell(Protocol):
-    """What the game needs from the app around it."""
+    """What the controller needs from the app around it."""
 
     look: Look
 
@@ -33,18 +33,18 @@ class Shell(Protocol):
     def copy_to_clipboard(self, text: str) -> None: ...
 
 
-class Game:
+class Controller:
     def __init__(
         self,
         session: Session,
         playback: Playback,
-        errands: Errands,
+        jobs: BackgroundJobs,
         shell: Shell,
-        home: Callable[["Game"], "Mode"],
+        home: Callable[["Controller"], "Mode"],
     ) -> None:
-        self.session, self.playback, self.errands, self.shell = session, playback, errands, shell
+        self.session, self.playback, self.jobs, self.shell = session, playback, jobs, shell
         self.dialog: Dialog | None = None
-        self.impatient = False  # a long chore that can stop early should
+        self.impatient = False  # a long job that can stop early should
         self.message: tuple[str, int] | None = None  # shown in place of the verdict until a key
         self.last_hang, self._read_by = "", 0.0
         self.mode = self.home = home(self)
@@ -52,12 +52,12 @@ class Game:
 
     @property
     def held(self) -> bool:
-        """While a chore has the session, nothing else may touch it."""
-        return self.errands["chore"].busy
+        """While a job has the session, nothing else may touch it."""
+        return self.jobs["session"].busy
 
     @property
     def crowded(self) -> bool:
-        return self.errands.busy
+        return self.jobs.busy
 
     def press(self, key: str) -> None:
         self.impatient = self.held and key in ("escape", "space")
@@ -70,7 +70,7 @@ class Game:
             self.act(lambda: self._dispatch(key))
 
     def act(self, action: Callable[[], None]) -> None:
-        """Do what the user asked for: now, or in its turn if a chore is under way."""
+        """Do what the user asked for: now, or in its turn if a job has the session."""
         self._typed_ahead.append(action)
         if self.held and self.message:
             self.say(self.message[0] + ".", Ink.ACCENT)  # a sign that the key was heard
@@ -130,7 +130,7 @@ class Game:
             # Keys that were pressed at the frozen screen must not wipe this away unread.
             self.last_hang, self._read_by = str(error), time.monotonic() + 0.5
 
-    def chore(
+    def change_session(
         self,
         doing: str,
         work: Callable[[], Result],
@@ -151,13 +151,13 @@ class Game:
                 self._catch_up()
 
         gc.disable()  # a large table makes each collection a long pause, so it is kept out of them
-        errand = self.errands["chore"]
-        errand.start(
+        job = self.jobs["session"]
+        job.start(
             work,
             lambda result: finish(lambda: then(result)),
             lambda error: finish(lambda: (failed or self.fail)(error)),
         )
-        errand.wait(PATIENCE)
+        job.wait(PATIENCE)
         if not finished:
             waited = True
             self.say(f"{doing}…", Ink.ACCENT)

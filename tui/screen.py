@@ -1,4 +1,4 @@
-"""The one Textual screen: it lays the widgets out, and hands them what the game has to show."""
+"""The one Textual screen: it lays the widgets out, and hands them what the mode has to show."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from tui.controller import Game
+from tui.controller import Controller
 from tui.modes.base import View
 from tui.style.lines import Card, Line, fixed, wrapped
 from tui.style.theme import Ink, Look
@@ -20,14 +20,14 @@ NARROWEST, LOWEST = 60, 18
 _LAYOUTS = ("page", "single", "pair")  # by the number of mazes
 
 
-class Stage(Screen[None], inherit_bindings=False):
+class MainScreen(Screen[None], inherit_bindings=False):
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (170, "-vast")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]  # noqa: RUF012
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.game = game
+        self.controller = controller
         self.top, self.keys = Lines("top", Ink.BAR), Lines("keys", Ink.BAR)
         self.mazes = MazeView("first"), MazeView("second")
         self.panels = Lines("panel"), Lines("other-panel")
@@ -40,8 +40,10 @@ class Stage(Screen[None], inherit_bindings=False):
         yield from (self.top, self.middle, self.verdict, self.keys, self.overlay)
 
     def show(self, look: Look, eager: bool) -> None:
-        game, mode = self.game, self.game.mode
-        if not game.held:  # otherwise a chore is changing the runs, and only the notice is drawn
+        controller, mode = self.controller, self.controller.mode
+        if (
+            not controller.held
+        ):  # otherwise a job is changing the runs, and only the notice is drawn
             self._view = view = mode.view(eager)
             self.middle.set_classes(_LAYOUTS[len(view.pictures)])
             for maze, picture in zip(self.mazes, view.pictures, strict=False):
@@ -51,21 +53,22 @@ class Stage(Screen[None], inherit_bindings=False):
                 panel.show(self._unless_held(card), look)
             keys = mode.footer_keys()
             self.keys.show(lambda width, _: [bars.footer(keys, width)], look)
-        title, watch, training = mode.title, mode.watch, mode.training
+        title, tracked, training = mode.title, mode.tracked, mode.training
         self.top.show(
-            lambda width, _: [bars.top_line(title, watch, game.playback, training, width)], look
+            lambda width, _: [bars.top_line(title, tracked, controller.playback, training, width)],
+            look,
         )
         told = (self._view.verdict, self._view.ink) if self._view else ("", Ink.TEXT)
-        text, ink = game.message or told
+        text, ink = controller.message or told
         self.verdict.show(lambda width, _: wrapped(text, width, ink), look)
         self._show_overlay(look)
 
     def _unless_held(self, card: Card) -> Card:
-        """A resize redraws a card at once, and must not read a run that a chore is changing."""
-        return lambda width, height: [] if self.game.held else card(width, height)
+        """A resize redraws a card at once, and must not read a run that a job is changing."""
+        return lambda width, height: [] if self.controller.held else card(width, height)
 
     def _show_overlay(self, look: Look) -> None:
-        (width, height), dialog = self.app.size, self.game.dialog
+        (width, height), dialog = self.app.size, self.controller.dialog
         rows: Sequence[Line] = []
         if width < NARROWEST or height < LOWEST:
             notice = (
@@ -89,18 +92,18 @@ class Stage(Screen[None], inherit_bindings=False):
         return [(box.x, box.y, box.width, box.height) for box in boxes], rows
 
     def on_maze_view_cell_picked(self, event: MazeView.CellPicked) -> None:
-        game, states = self.game, self.game.mode.watch.run.mdp.states
-        if not (game.dialog or game.held) and event.state < states:
-            game.act(lambda: game.mode.clicked(event.state, event.dragged))
+        controller, states = self.controller, self.controller.mode.tracked.run.mdp.states
+        if not (controller.dialog or controller.held) and event.state < states:
+            controller.act(lambda: controller.mode.clicked(event.state, event.dragged))
 
     def on_lines_pressed(self, event: Lines.Pressed) -> None:
-        if (event.source is self.overlay) == bool(self.game.dialog):
-            self.game.press(event.key)
+        if (event.source is self.overlay) == bool(self.controller.dialog):
+            self.controller.press(event.key)
 
     def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
-        if self.game.dialog:
-            self.game.press("down")
+        if self.controller.dialog:
+            self.controller.press("down")
 
     def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
-        if self.game.dialog:
-            self.game.press("up")
+        if self.controller.dialog:
+            self.controller.press("up")

@@ -14,7 +14,12 @@ from tui.style.theme import Look
 
 class Player:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.game, self.session = app, pilot, app.game, app.game.session
+        self.app, self.pilot, self.controller, self.session = (
+            app,
+            pilot,
+            app.controller,
+            app.controller.session,
+        )
 
     @property
     def run(self):
@@ -31,7 +36,7 @@ class Player:
         for key in keys:
             self.send(key)
             await self.pilot.pause(0)
-        await self.until(lambda: not self.game.held)
+        await self.until(lambda: not self.controller.held)
         await self.pilot.pause(0)
 
     async def type(self, text):
@@ -39,7 +44,10 @@ class Player:
 
     async def fill(self, **values):
         """Move to each field of the open form, type its value, and then apply them."""
-        names, at = [each.name for each in self.game.dialog.fields], self.game.dialog._index
+        names, at = (
+            [each.name for each in self.controller.dialog.fields],
+            self.controller.dialog._index,
+        )
         for name, value in values.items():
             moves, at = names.index(name) - at, names.index(name)
             await self.press(*["down" if moves > 0 else "up"] * abs(moves), *str(value))
@@ -57,7 +65,7 @@ class Player:
 
     async def train(self):
         await self.press("space")
-        await self.until(lambda: not self.game.playback.running)
+        await self.until(lambda: not self.controller.playback.running)
 
 
 @contextlib.asynccontextmanager

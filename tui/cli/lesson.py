@@ -23,4 +23,6 @@ def run(args: Namespace, out: Output) -> int:
         out.say("\nStart one with `qmaze lesson NAME`.")
         return 0
     lesson = lessons.load(args.name)
-    return watch.show(Session([start()]), args, out, lambda game: LessonMode.begin(game, lesson))
+    return watch.show(
+        Session([start()]), args, out, lambda controller: LessonMode.begin(controller, lesson)
+    )

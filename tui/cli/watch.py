@@ -23,7 +23,7 @@ from tui.style.theme import Look
 from tui.terminal.system import no_collections
 
 if TYPE_CHECKING:
-    from tui.controller import Game
+    from tui.controller import Controller
 
 _LATEST = object()
 _SPEED = Setting("speed", 100.0, "", "", low=1, high=10**9)
@@ -51,11 +51,13 @@ def run(args: Namespace, out: Output) -> int:
     session, remark = _resumed(args, out) if args.resume else (Session([options.new_run(args)]), "")
     require_grid(session.task.world)
 
-    def greet(game: "Game") -> None:
+    def greet(controller: "Controller") -> None:
         if args.resume:
-            game.say(f"Resumed. Press space to go on.\n{remark or _also_held(session)}".strip())
+            controller.say(
+                f"Resumed. Press space to go on.\n{remark or _also_held(session)}".strip()
+            )
         elif autosave.saves():
-            game.say(
+            controller.say(
                 "Press space to train, s to take one step, or ? for help.\n"
                 "Your last run is saved: `qmaze --resume` carries it on."
             )
@@ -75,7 +77,9 @@ def _also_held(session: Session) -> str:
     )
 
 
-def show(session: Session, args: Namespace, out: Output, opening: Callable[["Game"], None]) -> int:
+def show(
+    session: Session, args: Namespace, out: Output, opening: Callable[["Controller"], None]
+) -> int:
     speed = _speed(args.speed)
     if (
         not (sys.stdin and sys.stdin.isatty() and out.stream.isatty())
@@ -98,9 +102,9 @@ def show(session: Session, args: Namespace, out: Output, opening: Callable[["Gam
     finally:
         if app.watchdog:
             app.watchdog.cancel()
-        elif not app.game.held:  # it did not leave of its own accord, so has not yet saved
+        elif not app.controller.held:  # it did not leave of its own accord, so has not yet saved
             app.autosave.save_now()
-    for problem in filter(None, (app.game.last_hang, app.autosave.problem)):
+    for problem in filter(None, (app.controller.last_hang, app.autosave.problem)):
         out.complain(problem)
     if app.autosave.written:
         out.complain(_way_back(session))

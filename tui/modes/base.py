@@ -9,12 +9,12 @@ from engine.analysis.truth import by_value
 from engine.mdp import Event
 from engine.support.wording import count
 from engine.worlds.moves import MOVES
-from tui.controller import Game
+from tui.controller import Controller
 from tui.dialogs import Choice, Page, Picker
 from tui.keys import Key, key, keys_of
 from tui.reports import verdicts
 from tui.reports.scenes import VIEWS
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Card, Line, line, muted, spelt, strong, wrapped
 from tui.style.theme import Ink
 from tui.widgets.maze.painter import Flash, Picture
@@ -42,17 +42,21 @@ class Mode:
     fastest = math.inf  # steps a second
     footer: tuple[str, ...] = ()  # the first of each key's names, most useful first
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.session, self.playback = game, game.session, game.playback
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self.session, self.playback = (
+            controller,
+            controller.session,
+            controller.playback,
+        )
 
     @property
-    def watch(self) -> Watch:
+    def tracked(self) -> TrackedRun:
         """The run that the top line describes."""
-        return self.session.watch
+        return self.session.tracked
 
     @property
     def title(self) -> str:
-        return self.watch.run.algorithm.title
+        return self.tracked.run.algorithm.title
 
     @property
     def training(self) -> bool:
@@ -70,7 +74,7 @@ class Mode:
         return [(bound[name], self.label(bound[name])) for name in self.footer]
 
     def pace(self) -> float:
-        return self.watch.pace()
+        return self.tracked.pace()
 
     def advance(self, steps: int) -> None:
         self.playback.pause()
@@ -84,22 +88,22 @@ class Mode:
     def clicked(self, state: int, dragged: bool) -> None:
         """A cell of the maze was clicked, or dragged over."""
 
-    def view_title(self, watch: Watch) -> str:
+    def view_title(self, tracked: TrackedRun) -> str:
         """In a large maze, the scene for a new view takes a moment to come."""
         wanted = VIEWS[self.session.view]
-        return watch.scene.title if watch.scene.title.startswith(wanted) else f"{wanted}…"
+        return tracked.scene.title if tracked.scene.title.startswith(wanted) else f"{wanted}…"
 
-    def picture(self, watch: Watch, title: str = "") -> Picture:
+    def picture(self, tracked: TrackedRun, title: str = "") -> Picture:
         """The scene, with the agent, its trail and whatever has just happened to it."""
-        run, maze, scene = watch.run, watch.task.maze, watch.scene
+        run, maze, scene = tracked.run, tracked.task.maze, tracked.scene
         assert maze is not None
         flashes: list[Flash] = []
         trail: list[int] = []
-        for step in watch.recent:
+        for step in tracked.recent:
             trail = [] if step.ended or step.event == Event.CLIFF else [*trail, step.state]
         slow = not self.playback.running or (self.playback.speed or self.pace()) <= 50
-        if watch.recent and slow:  # any faster, and the flashes would only flicker
-            step = watch.recent[-1]
+        if tracked.recent and slow:  # any faster, and the flashes would only flicker
+            step = tracked.recent[-1]
             if step.event == Event.GOAL:
                 flashes.append(Flash(step.next_state, "★", Ink.GOOD))
             elif step.event == Event.TRAP:
@@ -109,11 +113,11 @@ class Mode:
             elif step.outcome:
                 flashes.append(Flash(step.next_state, "≈", Ink.ACCENT))
         # At speed the agent is everywhere at once, so the view follows the wave's front instead.
-        follow = run.state if watch.recent or not run.steps else watch.front
+        follow = run.state if tracked.recent or not run.steps else tracked.front
         return Picture(
             maze,
             scene,
-            title=title or self.view_title(watch),
+            title=title or self.view_title(tracked),
             agent=run.state,
             trail=tuple(trail),
             flashes=tuple(flashes),
@@ -121,24 +125,24 @@ class Mode:
             follow=follow,
         )
 
-    def verdict(self, watch: Watch) -> tuple[str, int]:
-        seen, progress = watch.assessment, watch.progress
-        if watch.problem:
-            return watch.problem.replace("\n", " "), Ink.BAD
-        text, ink = watch.verdict, Ink.TEXT
-        if progress and not by_value(watch.task):
+    def verdict(self, tracked: TrackedRun) -> tuple[str, int]:
+        seen, progress = tracked.assessment, tracked.progress
+        if tracked.problem:
+            return tracked.problem.replace("\n", " "), Ink.BAD
+        text, ink = tracked.verdict, Ink.TEXT
+        if progress and not by_value(tracked.task):
             text = verdicts.route_verdict(progress)
-        if seen and watch.findings and seen.progress.finished == watch.spent:
-            first = watch.findings[0]
+        if seen and tracked.findings and seen.progress.finished == tracked.spent:
+            first = tracked.findings[0]
             return first.message, Ink.TEXT if first.code == "safer-route" else Ink.WARN
-        if watch.spent and not self.training:
-            text += f"\nDone after {count(watch.run.episodes, 'episode')}; space goes on."
+        if tracked.spent and not self.training:
+            text += f"\nDone after {count(tracked.run.episodes, 'episode')}; space goes on."
             ink = Ink.GOOD
         return text.strip(), ink
 
     def moved(self, state: int, direction: str) -> int:
         """The cell next to this one, stopping at the edge."""
-        maze = self.watch.task.maze
+        maze = self.tracked.task.maze
         assert maze is not None
         (row, col), (_, _, down, right) = maze.cell(state), MOVES[DIRECTIONS.index(direction)]
         return maze.state(
@@ -159,7 +163,7 @@ class Mode:
 
     @key("T", "Theme", "Switch between the dark and light themes.")
     def flip_theme(self) -> None:
-        shell = self.game.shell
+        shell = self.controller.shell
         shell.look = replace(shell.look, dark=not shell.look.dark)
 
     @key("ctrl+p", "Commands", "Find any action by its name.")
@@ -171,15 +175,15 @@ class Mode:
             for name in (each.names if each.takes_key else each.names[:1])
             if each.names[0] not in ("up", "7")
         ]
-        self.game.dialog = Picker("Commands", choices)
+        self.controller.dialog = Picker("Commands", choices)
 
     def _run(self, pressed: str) -> None:
-        self.game.dialog = None
-        self.game.press(pressed)
+        self.controller.dialog = None
+        self.controller.press(pressed)
 
     @key("? f1", "Help", "Show these keys.")
     def help(self) -> None:
-        self.game.dialog = Page(f"Help: {self.name}" if self.name else "Help", self._help)
+        self.controller.dialog = Page(f"Help: {self.name}" if self.name else "Help", self._help)
 
     def _help(self, width: int, _: int) -> list[Line]:
         rows = [
@@ -191,8 +195,8 @@ class Mode:
 
     @key("escape", "Back", "Leave this mode.")
     def back(self) -> None:
-        self.game.open(self.game.home)
+        self.controller.open(self.controller.home)
 
     @key("q ctrl+c", "Quit", "Quit. The work is saved, for `qmaze --resume`.")
     def quit(self) -> None:
-        self.game.shell.leave()
+        self.controller.shell.leave()

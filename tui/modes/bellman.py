@@ -10,7 +10,7 @@ from engine.analysis.demonstrations import Estimate, Rounds
 from engine.exact.dynamic_programming import Solution
 from engine.support.wording import count, number
 from engine.training.task import Task
-from tui.controller import Game
+from tui.controller import Controller
 from tui.keys import Key, key
 from tui.modes.base import Mode, View
 from tui.reports import scenes
@@ -73,10 +73,10 @@ class BellmanMode(Mode):
     fastest = 2000
     footer = ("space", "s", "tab", "v", "0", "+", "escape", "?")
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self._method, self._shown, self._work = 0, 0, _Work()
-        self._scene: Scene = scenes.blank(self.watch.run.mdp)
+        self._scene: Scene = scenes.blank(self.tracked.run.mdp)
         self._drawn: object = None
 
     def label(self, bound: Key) -> str:
@@ -92,33 +92,33 @@ class BellmanMode(Mode):
         ]
 
     def view(self, eager: bool) -> View:
-        watch, method, work = self.watch, METHODS[self._method], self._work
-        watch.look(self.game.errands, 0, self.session.view, watch.scale, eager)
+        tracked, method, work = self.tracked, METHODS[self._method], self._work
+        tracked.look(self.controller.jobs, 0, self.session.view, tracked.scale, eager)
         self._catch_up()
-        assert watch.task.maze is not None
+        assert tracked.task.maze is not None
         shown = f": {work.latest[self._shown].method}" if len(work.latest) > 1 else ""
         picture = Picture(
-            watch.task.maze, self._scene, method.title + shown, zoomed=self.session.zoomed
+            tracked.task.maze, self._scene, method.title + shown, zoomed=self.session.zoomed
         )
-        return View([picture], [self._panel], watch.problem or self._verdict())
+        return View([picture], [self._panel], tracked.problem or self._verdict())
 
     def _catch_up(self) -> None:
         """Work off the rounds that are owed, on another thread."""
-        work, shown, watch, errand = (
+        work, shown, tracked, job = (
             self._work,
             self._shown,
-            self.watch,
-            self.game.errands["bellman"],
+            self.tracked,
+            self.controller.jobs["bellman"],
         )
-        task, truth, scale = watch.task, watch.truth, watch.scale
+        task, truth, scale = tracked.task, tracked.truth, tracked.scale
         stale = self._drawn != (id(work), shown)
-        if not (truth and scale) or errand.busy or not (work.owed or stale):
+        if not (truth and scale) or job.busy or not (work.owed or stale):
             return
         work.rounds = rounds = work.rounds or METHODS[self._method].rounds(task, truth.optimum)
         batch = min(work.owed, 1 if self._method == 2 else 1 + 50_000 // task.mdp.states)
         work.owed -= batch
 
-        def toil() -> tuple[list[list[Estimate]], Scene]:
+        def run_work() -> tuple[list[list[Estimate]], Scene]:
             found = [each for _, each in zip(range(batch), rounds, strict=False)]
             latest = found[-1] if found else work.latest
             if len(latest) == 1:
@@ -140,16 +140,16 @@ class BellmanMode(Mode):
                     work.bounds.append(work.latest[0].bound or 0.0)
             if work is self._work:
                 self._scene, self._drawn = result[1], (id(work), shown)
-                if work.settled and self.game.mode is self:
+                if work.settled and self.controller.mode is self:
                     work.owed = 0
                     self.playback.pause()
 
-        errand.start(toil, keep, self.game.fail)
+        job.start(run_work, keep, self.controller.fail)
 
     def _panel(self, width: int, height: int) -> list[Line]:
         method, work = METHODS[self._method], self._work
         rows = [
-            *progress.counts(self.watch, width),
+            *progress.counts(self.tracked, width),
             (),
             heading(f"{method.unit} {max(0, work.done):,}"),
         ]
@@ -160,10 +160,10 @@ class BellmanMode(Mode):
                 for x in work.latest
             ]
             return [*rows, *table([["", "V(start)", "max error"], *ways])]
-        if not work.latest or not self.watch.truth:
+        if not work.latest or not self.tracked.truth:
             return rows
         (latest,) = work.latest
-        best = f"V* {number(self.watch.truth.optimum.value, 5)}"
+        best = f"V* {number(self.tracked.truth.optimum.value, 5)}"
         rows += [progress.figure("V(S)", number(latest.solution.value, 5), best)]
         rows += [
             progress.figure(
@@ -202,7 +202,7 @@ class BellmanMode(Mode):
         work, method = self._work, METHODS[self._method]
         if work.settled:
             return f"Converged after {count(work.done, method.unit)}. tab shows another method."
-        if self._method == 2 and work.done and self.watch.run.settings.gamma > 0.999:
+        if self._method == 2 and work.done and self.tracked.run.settings.gamma > 0.999:
             return (
                 "With γ so near 1, a random walk's whole length counts, so sweeps and TD may need "
                 "thousands of rounds to agree. A smaller γ shows it sooner."
@@ -213,7 +213,7 @@ class BellmanMode(Mode):
 
     def pace(self) -> float:
         return (
-            max(4 + self._work.done / 8, (self.watch.run.mdp.shortest or 0) / 15)
+            max(4 + self._work.done / 8, (self.tracked.run.mdp.shortest or 0) / 15)
             if self._method < 2
             else 12
         )

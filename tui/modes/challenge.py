@@ -6,11 +6,11 @@ from engine.mdp import Event
 from engine.support.wording import count, number
 from engine.training.run import Run
 from engine.training.task import Task
-from tui.controller import Game
+from tui.controller import Controller
 from tui.keys import Key, key
 from tui.modes.base import DIRECTIONS, Mode, View
 from tui.reports import scenes
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, heading, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets.panels import progress
@@ -23,8 +23,8 @@ class Challenge(Mode):
     name = "the challenge"
     footer = ("up", "space", "r", "escape", "?")
 
-    def __init__(self, game: Game, rounds: int = 1) -> None:
-        super().__init__(game)
+    def __init__(self, controller: Controller, rounds: int = 1) -> None:
+        super().__init__(controller)
         rules, algorithm = self.session.run.settings, self.session.run.algorithm
         shape = {
             "rows": min(rules.rows, _SIDE),
@@ -34,13 +34,13 @@ class Challenge(Mode):
         shape = shape if self.session.task.world.generated else {}
         seed = (rules.seed + 1000 + rounds) % 10**15
         task = Task.make(None, {**shape, "seed": seed, "algo": rules.algo}, algorithm)
-        self._yours, self._theirs = Watch(Run(task)), Watch(Run(task))
+        self._yours, self._theirs = TrackedRun(Run(task)), TrackedRun(Run(task))
         self._rounds, self._handed_over = rounds, False
         self._seen = {self._yours.run.state}
         self._scene = scenes.blank(task.mdp)
 
     @property
-    def watch(self) -> Watch:
+    def tracked(self) -> TrackedRun:
         return self._theirs if self._handed_over else self._yours
 
     def label(self, bound: Key) -> str:
@@ -48,19 +48,23 @@ class Challenge(Mode):
         return "Learner's turn" if waiting else super().label(bound)
 
     def view(self, eager: bool) -> View:
-        watch = self.watch
+        tracked = self.tracked
         if self._handed_over:
-            watch.look(self.game.errands, 0, "value", watch.scale, eager)
-            return View([self.picture(watch, "the learner's turn")], [self._panel], self._result())
-        picture = replace(self.picture(watch, "fog"), scene=self._scene, seen=frozenset(self._seen))
+            tracked.look(self.controller.jobs, 0, "value", tracked.scale, eager)
+            return View(
+                [self.picture(tracked, "the learner's turn")], [self._panel], self._result()
+            )
+        picture = replace(
+            self.picture(tracked, "fog"), scene=self._scene, seen=frozenset(self._seen)
+        )
         told = "Find the goal, knowing only what the agent would: your place, and the rewards."
-        if watch.run.episodes:
+        if tracked.run.episodes:
             told = "Play again to do better, or press space to let the learner try."
         return View([picture], [self._panel], told)
 
     def _panel(self, width: int, _: int) -> list[Line]:
-        run, recent = self.watch.run, self._yours.recent
-        rows = [*progress.counts(self.watch, width), ()]
+        run, recent = self.tracked.run, self._yours.recent
+        rows = [*progress.counts(self.tracked, width), ()]
         if not self._handed_over:
             rows += [
                 progress.figure(
@@ -115,7 +119,7 @@ class Challenge(Mode):
     @key("up down left right", "Move", "Move through the fog.")
     def move(self, pressed: str) -> None:
         if self._handed_over:
-            self.game.say("It is the learner's turn. r starts another challenge.")
+            self.controller.say("It is the learner's turn. r starts another challenge.")
             return
         action = DIRECTIONS.index(pressed)
         taken = self._yours.step(action)
@@ -130,4 +134,4 @@ class Challenge(Mode):
 
     @key("r", "Another", "Start another challenge.")
     def again(self) -> None:
-        self.game.open(Challenge(self.game, self._rounds + 1))
+        self.controller.open(Challenge(self.controller, self._rounds + 1))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.support.wording import number
 from engine.training.episode import Step
-from tui.controller import Game
+from tui.controller import Controller
 from tui.keys import key
 from tui.modes.base import DIRECTIONS, View
 from tui.modes.challenge import Challenge
@@ -32,36 +32,36 @@ class Drive(Working):
     name = "driving"
     footer = ("up", "space", "f", "v", "escape", "?")
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.restored()
 
     def restored(self) -> None:
-        self._score = Score(self.watch.run.state)
+        self._score = Score(self.tracked.run.state)
 
     def view(self, eager: bool) -> View:
         self.look(eager)
-        watch, score = self.watch, self._score
+        tracked, score = self.tracked, self._score
 
         def panel(width: int, height: int) -> list[Line]:
-            explained = step.explained(watch) if score.moves else []
-            return [*progress.counts(watch, width), (), *self._scores(), (), *explained]
+            explained = step.explained(tracked) if score.moves else []
+            return [*progress.counts(tracked, width), (), *self._scores(), (), *explained]
 
         told = "The arrow keys move the agent, and it learns from you. Space hands it back."
-        if watch.run.mdp.actions > 4:
+        if tracked.run.mdp.actions > 4:
             told = "Arrows move the agent, and 7 9 1 3 go diagonally. Space hands it back."
         if score.over:
             told = (
                 f"Your return was {number(score.return_)}. Drive on, or press space to hand back."
             )
-        picture = self.picture(watch, f"you drive: {self.view_title(watch)}")
+        picture = self.picture(tracked, f"you drive: {self.view_title(tracked)}")
         return View([picture], [panel], told)
 
     def _scores(self) -> list[Line]:
-        watch, score, unknown = self.watch, self._score, progress.UNKNOWN
-        best = number(watch.truth.optimum.values[score.origin]) if watch.truth else unknown
-        distance = int(watch.run.mdp.distance[score.origin])
-        lately = [watch.run.history.recent_mean(column) for column in ("return", "steps")]
+        tracked, score, unknown = self.tracked, self._score, progress.UNKNOWN
+        best = number(tracked.truth.optimum.values[score.origin]) if tracked.truth else unknown
+        distance = int(tracked.run.mdp.distance[score.origin])
+        lately = [tracked.run.history.recent_mean(column) for column in ("return", "steps")]
         rows = [
             ["", "return", "moves"],
             ["you", number(score.return_), str(score.moves)],
@@ -71,8 +71,8 @@ class Drive(Working):
         return [heading("score"), *table(rows, gap=3)]
 
     def clicked(self, state: int, dragged: bool) -> None:
-        here = self.watch.run.state
-        for direction in DIRECTIONS[: self.watch.run.mdp.actions]:
+        here = self.tracked.run.state
+        for direction in DIRECTIONS[: self.tracked.run.mdp.actions]:
             if self.moved(here, direction) == state and (state != here or direction == "5"):
                 self.move(direction)
                 return
@@ -81,23 +81,25 @@ class Drive(Working):
     def move(self, pressed: str) -> None:
         if self._score.over:
             self.restored()
-        self._score.add(self.watch.step(DIRECTIONS.index(pressed)), self.watch.run.settings.gamma)
+        self._score.add(
+            self.tracked.step(DIRECTIONS.index(pressed)), self.tracked.run.settings.gamma
+        )
 
     @key("7 9 1 3 5", "King's move", "With `--moves king`, go as on a number pad. 5 stays put.")
     def move_like_a_king(self, pressed: str) -> None:
-        if DIRECTIONS.index(pressed) < self.watch.run.mdp.actions:
+        if DIRECTIONS.index(pressed) < self.tracked.run.mdp.actions:
             self.move(pressed)
         else:
-            self.game.say("This world has no such move. Change moves in the settings.")
+            self.controller.say("This world has no such move. Change moves in the settings.")
 
     @key("space", "Hand back", "Let the learner take over, and train.")
     def toggle(self) -> None:
         self.back()
-        self.game.home.toggle()
+        self.controller.home.toggle()
 
     @key("f", "Fog challenge", "Play a fresh maze in fog, and then see the learner try it.")
     def challenge(self) -> None:
-        self.game.open(Challenge(self.game))
+        self.controller.open(Challenge(self.controller))
 
     @key("escape d", "Back", "Stop driving.")
     def back(self) -> None:

@@ -10,7 +10,7 @@ from engine.options import flags
 from engine.support.wording import count
 from engine.worlds.maze import Cell, Maze
 from engine.worlds.tiles import CLIFF, FLOOR, GOAL, STANDARD, START, TRAP, WALL
-from tui.controller import Game
+from tui.controller import Controller
 from tui.keys import key
 from tui.modes import forms
 from tui.modes.base import View
@@ -65,40 +65,40 @@ class Edit(Working):
     name = "editing"
     footer = ("up", "enter", "space", "u", "ctrl+s", "escape", "?")
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self._cursor = self.session.cursor or self.watch.run.mdp.first_state
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._cursor = self.session.cursor or self.tracked.run.mdp.first_state
         self._brush = "w"
         self._stroke = WALL  # what a drag paints: the brush, or floor if it began by erasing
         self._stroke_began = False
 
     @classmethod
-    def begin(cls, game: Game) -> None:
+    def begin(cls, controller: Controller) -> None:
         """Training, if it is running, goes on."""
-        if game.session.task.world.table is not None:
+        if controller.session.task.world.table is not None:
             raise QmazeError("This world's rules are a ready-made table, so it can't be edited.")
-        game.mode = cls(game)
+        controller.mode = cls(controller)
 
     @property
     def _maze(self) -> Maze:
-        assert self.watch.task.maze is not None
-        return self.watch.task.maze
+        assert self.tracked.task.maze is not None
+        return self.tracked.task.maze
 
     def restored(self) -> None:
-        self._cursor = min(self._cursor, self.watch.run.mdp.states - 1)
+        self._cursor = min(self._cursor, self.tracked.run.mdp.states - 1)
         self._brush = self._brush if self._brush in brushes(self._maze) else "w"
 
     def view(self, eager: bool) -> View:
         self.look(eager)
-        watch = self.watch
-        picture = self.picture(watch, f"editing: {self.view_title(watch)}")
+        tracked = self.tracked
+        picture = self.picture(tracked, f"editing: {self.view_title(tracked)}")
         picture = replace(picture, cursor=self._cursor, follow=self._cursor)
 
         def panel(width: int, height: int) -> list[Line]:
-            return progress.panel(watch, self._brushes(), width, height, eager)
+            return progress.panel(tracked, self._brushes(), width, height, eager)
 
-        if watch.task.world.edited and watch.run.steps:
-            return View([picture], [panel], *self.verdict(watch))
+        if tracked.task.world.edited and tracked.run.steps:
+            return View([picture], [panel], *self.verdict(tracked))
         told = "Arrows move the cursor, and a brush's key paints there. Or click, and drag."
         return View([picture], [panel], told)
 
@@ -157,26 +157,28 @@ class Edit(Working):
         try:
             maze = painted(self._maze, self._maze.cell(self._cursor), self._stroke)
         except QmazeError as refusal:
-            self.game.say(str(refusal), Ink.WARN)
+            self.controller.say(str(refusal), Ink.WARN)
             return
         if maze != self._maze:
-            buried = self._cursor == self.watch.run.state and not maze.live.flat[self._cursor]
+            buried = self._cursor == self.tracked.run.state and not maze.live.flat[self._cursor]
             work = partial(self.session.edit, maze, same_stroke=self._stroke_began)
             self._stroke_began = True
-            self.game.chore("Rebuilding", work, lambda _: self._tell(buried))
+            self.controller.change_session("Rebuilding", work, lambda _: self._tell(buried))
 
     def _tell(self, buried: bool) -> None:
-        shortest = self.watch.run.mdp.shortest
+        shortest = self.tracked.run.mdp.shortest
         agent = "The agent was there, so it is back at the start. " if buried else ""
         if not self._maze.of_kind("goal").any():
-            self.game.say(f"{agent}Painted. u undoes.")
+            self.controller.say(f"{agent}Painted. u undoes.")
         elif shortest is None:
-            self.game.say(
+            self.controller.say(
                 f"{agent}The goal is cut off. Open a way, or press u.",
                 Ink.WARN,
             )
         else:
-            self.game.say(f"{agent}The shortest route is now {count(shortest, 'move')}. u undoes.")
+            self.controller.say(
+                f"{agent}The shortest route is now {count(shortest, 'move')}. u undoes."
+            )
 
     @key("space p", "Train", "Train, or pause.")
     def toggle(self) -> None:
@@ -186,7 +188,7 @@ class Edit(Working):
     def save(self) -> None:
         from engine.loading import chosen_settings, save_world
 
-        task = self.watch.task
+        task = self.tracked.task
         chosen = chosen_settings(task)
 
         def use(path: Path) -> str:
@@ -201,9 +203,9 @@ class Edit(Working):
         )
         guard = partial(refuse_if_precious, world=None, algos=self.session.algorithms, run=False)
         forms.ask_to_write(
-            self.game, "Save the maze", name, partial(save_world, task), use, guard=guard
+            self.controller, "Save the maze", name, partial(save_world, task), use, guard=guard
         )
 
     @key("escape m", "Back", "Stop editing.")
     def back(self) -> None:
-        self.game.mode = self.game.home
+        self.controller.mode = self.controller.home

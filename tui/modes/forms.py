@@ -9,15 +9,17 @@ from engine.options import known_to, used_by
 from engine.settings import AUTO, LEARNING, MAZE, RULES, Setting
 from engine.support.wording import setting_text
 from engine.training.task import FIXED, Task
-from tui.controller import Game
+from tui.controller import Controller
 from tui.dialogs import Choice, Field, Form, Picker, Question
 from tui.style.theme import Ink
 
 
-def ask_for_settings(game: Game, place: int = 0, then: Callable[[], None] = lambda: None) -> None:
+def ask_for_settings(
+    controller: Controller, place: int = 0, then: Callable[[], None] = lambda: None
+) -> None:
     """Live settings for the run on show or, at place 1, for its rival."""
-    watch = game.session.watches[place]
-    task, values = watch.task, watch.task.settings.options()
+    tracked = controller.session.tracked_runs[place]
+    task, values = tracked.task, tracked.task.settings.options()
     known = known_to(task.algorithm)
     fields = [
         Field(
@@ -36,17 +38,19 @@ def ask_for_settings(game: Game, place: int = 0, then: Callable[[], None] = lamb
 
         def applied(fresh: bool) -> None:
             form.done = True
-            game.say("A new run. u undoes it." if fresh else "Changed. What was learned is kept.")
+            controller.say(
+                "A new run. u undoes it." if fresh else "Changed. What was learned is kept."
+            )
             if "q_init" in options and not fresh:
-                game.say("q-init applies when Q is next made afresh: press 0.")
+                controller.say("q-init applies when Q is next made afresh: press 0.")
             then()
 
         form.done = not options
         if options:
-            work = partial(game.session.configure, options, place)
-            game.chore("Applying", work, applied, partial(refuse, form))
+            work = partial(controller.session.configure, options, place)
+            controller.change_session("Applying", work, applied, partial(refuse, form))
 
-    game.dialog = Form(f"Settings: {watch.run.algorithm.title}", fields, submit)
+    controller.dialog = Form(f"Settings: {tracked.run.algorithm.title}", fields, submit)
 
 
 def _offered(task: Task, place: int) -> list[Setting]:
@@ -90,8 +94,10 @@ def refuse(form: Form, error: Exception) -> None:
         raise error
 
 
-def ask_for_learner(game: Game, title: str, pick: Callable[[str], None], *more: Choice) -> None:
-    algorithms = game.session.algorithms
+def ask_for_learner(
+    controller: Controller, title: str, pick: Callable[[str], None], *more: Choice
+) -> None:
+    algorithms = controller.session.algorithms
     choices = [
         Choice(
             each.title,
@@ -101,13 +107,13 @@ def ask_for_learner(game: Game, title: str, pick: Callable[[str], None], *more: 
         )
         for name, each in algorithms.items()
     ]
-    game.dialog = Picker(
-        title, [*choices, *more], list(algorithms).index(game.session.run.settings.algo)
+    controller.dialog = Picker(
+        title, [*choices, *more], list(algorithms).index(controller.session.run.settings.algo)
     )
 
 
 def ask_to_write(
-    game: Game,
+    controller: Controller,
     title: str,
     suggestion: str,
     write: Callable[[Path], object],
@@ -120,10 +126,10 @@ def ask_to_write(
     def go(form: Form, path: Path) -> None:
         def written(_: object) -> None:
             form.done = True
-            game.say(f"Saved. {use(path)}", Ink.GOOD)
+            controller.say(f"Saved. {use(path)}", Ink.GOOD)
 
-        game.dialog = form
-        game.chore("Saving", partial(write, path), written, partial(refuse, form))
+        controller.dialog = form
+        controller.change_session("Saving", partial(write, path), written, partial(refuse, form))
 
     def submit(form: Form) -> None:
         try:
@@ -138,9 +144,9 @@ def ask_to_write(
             return
         if there:
             text = f"Overwrite {' and '.join(there)}?"
-            game.dialog = Question("It is there already", text, partial(go, form, path))
+            controller.dialog = Question("It is there already", text, partial(go, form, path))
         else:
             go(form, path)
 
     where = f"A name, or a whole path. Names are taken from {Path().absolute()}"
-    game.dialog = Form(title, [Field("to", suggestion, where)], submit)
+    controller.dialog = Form(title, [Field("to", suggestion, where)], submit)

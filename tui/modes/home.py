@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from engine.support.wording import count
-from tui.controller import Game
+from tui.controller import Controller
 from tui.keys import Key, key
 from tui.modes import forms, menus
 from tui.modes.base import View
@@ -41,8 +41,8 @@ class Home(Working):
         "q",
     )
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.explaining = False
         self._walk: list[int] = []  # the greedy route, while it is being walked
         self._walked = 0
@@ -58,8 +58,8 @@ class Home(Working):
 
     def view(self, eager: bool) -> View:
         self.look(eager)
-        watch, cursor = self.watch, self.session.cursor
-        picture = self.picture(watch)
+        tracked, cursor = self.tracked, self.session.cursor
+        picture = self.picture(tracked)
         if cursor is not None:
             picture = replace(picture, cursor=cursor, follow=cursor)
         if self._walk:
@@ -67,28 +67,28 @@ class Home(Working):
             picture = replace(picture, agent=here, trail=tuple(trail), flashes=(), follow=here)
 
         def panel(width: int, height: int) -> list[Line]:
-            detail = step.explained(watch) if self.explaining else []
+            detail = step.explained(tracked) if self.explaining else []
             if cursor is not None and (not detail or height >= 28):
                 if detail:
                     detail.append(())
-                detail += inspector.inspected(watch, cursor, width)
-            return progress.panel(watch, detail, width, height, eager)
+                detail += inspector.inspected(tracked, cursor, width)
+            return progress.panel(tracked, detail, width, height, eager)
 
         return View([picture], [panel], *self._verdict())
 
     def _verdict(self) -> tuple[str, int]:
-        watch = self.watch
+        tracked = self.tracked
         if self._walk:
             return f"Walking the greedy route, without learning: move {self._walked:,}.", Ink.TEXT
-        if not watch.run.steps and not self.training and not watch.problem:
-            if watch.findings:
-                return self.verdict(watch)
+        if not tracked.run.steps and not self.training and not tracked.problem:
+            if tracked.findings:
+                return self.verdict(tracked)
             hint = "Press space to train, s to take one step, or ? for help."
-            note = watch.task.world.note
+            note = tracked.task.world.note
             return f"{note} Press space to train." if len(
                 note
             ) > 78 else f"{hint}\n{note}", Ink.TEXT
-        return self.verdict(watch)
+        return self.verdict(tracked)
 
     def pace(self) -> float:
         return max(8, len(self._walk) / 6) if self._walk else super().pace()
@@ -103,7 +103,7 @@ class Home(Working):
             )
         else:
             self.before_key("")
-            self.game.say(f"Walked the greedy route. {self.verdict(self.watch)[0]}")
+            self.controller.say(f"Walked the greedy route. {self.verdict(self.tracked)[0]}")
 
     def before_key(self, pressed: str) -> None:
         if self._walk and pressed not in ("+", "-"):
@@ -116,37 +116,37 @@ class Home(Working):
     @key("s", "Step", "Take one step, and explain its update.")
     def one_step(self) -> None:
         self.playback.pause()
-        self.watch.step()
+        self.tracked.step()
         self.explaining = True
 
     @key("e", "Finish episode", "Finish this episode.")
     def finish_episode(self) -> None:
-        watch, slicer, self.explaining = self.watch, Slicer(0.01), False
-        episode = watch.run.episodes + 1
+        tracked, slicer, self.explaining = self.tracked, Slicer(0.01), False
+        episode = tracked.run.episodes + 1
 
         def finish(deadline: float = math.inf) -> None:
-            while watch.run.episodes < episode and not self.game.impatient:
+            while tracked.run.episodes < episode and not self.controller.impatient:
                 if time.monotonic() > deadline:
-                    self.game.say("The episode is not over yet. Press e again to go on.")
+                    self.controller.say("The episode is not over yet. Press e again to go on.")
                     return
-                slicer.run(lambda steps: watch.advance(steps, episode))
+                slicer.run(lambda steps: tracked.advance(steps, episode))
 
         self.playback.pause()
-        self.game.impatient = False
-        if watch.run.algorithm.own:  # only this thread can be woken from a sleep or an input()
+        self.controller.impatient = False
+        if tracked.run.algorithm.own:  # only this thread can be woken from a sleep or an input()
             finish(time.monotonic() + 0.5)
         else:
-            self.game.chore("Finishing the episode (esc stops)", finish)
+            self.controller.change_session("Finishing the episode (esc stops)", finish)
 
     @key("g", "Walk greedy route", "Walk the greedy route once, without learning.")
     def walk(self) -> None:
-        if self.watch.progress:
-            self._walk, self._walked, self.explaining = self.watch.progress.route.states, 0, False
+        if self.tracked.progress:
+            self._walk, self._walked, self.explaining = self.tracked.progress.route.states, 0, False
             self.playback.play()
 
     @key("r", "New maze", "A new maze, from the next seed.")
     def new_maze(self) -> None:
-        self.game.chore("Making a maze", self.session.new_maze)
+        self.controller.change_session("Making a maze", self.session.new_maze)
 
     @key("a", "Switch algorithm", "Flip between Q-learning and SARSA. Each keeps its own run.")
     def flip_algorithm(self) -> None:
@@ -154,70 +154,76 @@ class Home(Working):
 
     @key("A", "Learner", "Choose any learner.")
     def choose_learner(self) -> None:
-        forms.ask_for_learner(self.game, "Learner", self._switch)
+        forms.ask_for_learner(self.controller, "Learner", self._switch)
 
     def _switch(self, algo: str) -> None:
-        self.game.chore("Switching", partial(self.session.switch, algo))
+        self.controller.change_session("Switching", partial(self.session.switch, algo))
 
     @key("0", "Reset", "Forget what was learned.")
     def reset(self) -> None:
         told = "Forgot what was learned. u brings it back."
-        self.game.chore("Forgetting", self.session.reset, lambda _: self.game.say(told))
+        self.controller.change_session(
+            "Forgetting", self.session.reset, lambda _: self.controller.say(told)
+        )
 
     @key("[ ]", "Rewind, forward", "Go back to an earlier moment, or forward again.")
     def rewind(self, pressed: str) -> None:
         def tell(moved: bool) -> None:
-            run, timeline = self.watch.run, self.watch.timeline
+            run, timeline = self.tracked.run, self.tracked.timeline
             ahead = sum(each.steps > run.steps for each in timeline.moments)
             where = f"Rewound {count(ahead, 'moment')}. ] goes forward; space plays on from here."
             edge = (
                 "This is the latest moment." if pressed == "]" else "This is the earliest moment."
             )
-            self.game.say(where if moved and ahead else edge)
+            self.controller.say(where if moved and ahead else edge)
 
         self.playback.pause()
-        self.game.chore("Rewinding", partial(self.session.rewind, pressed == "]"), tell)
+        self.controller.change_session(
+            "Rewinding", partial(self.session.rewind, pressed == "]"), tell
+        )
 
     @key("up down left right", "Inspect", "Move the inspector's cursor; or click a cell.")
     def move_cursor(self, pressed: str) -> None:
         cursor = self.session.cursor
-        self.clicked(self.moved(self.watch.run.state if cursor is None else cursor, pressed), False)
+        self.clicked(
+            self.moved(self.tracked.run.state if cursor is None else cursor, pressed), False
+        )
 
     @key("o", "Settings", "Change settings, even while it trains.")
     def settings(self) -> None:
-        forms.ask_for_settings(self.game)
+        forms.ask_for_settings(self.controller)
 
     @key("w", "World", "Choose a world.")
     def choose_world(self) -> None:
-        menus.ask_for_world(self.game)
+        menus.ask_for_world(self.controller)
 
     @key("c", "Race", "Race two learners side by side.")
     def race(self) -> None:
-        Race.begin(self.game)
+        Race.begin(self.controller)
 
     @key("b", "Bellman", "Watch the Bellman equation being solved.")
     def bellman(self) -> None:
-        self.game.open(BellmanMode(self.game))
+        self.controller.open(BellmanMode(self.controller))
 
     @key("d", "Drive", "Drive the agent yourself.")
     def drive(self) -> None:
-        self.game.open(Drive(self.game))
+        self.controller.open(Drive(self.controller))
 
     @key("m", "Edit", "Edit the maze, even while it trains.")
     def edit(self) -> None:
-        Edit.begin(self.game)
+        Edit.begin(self.controller)
 
     @key("l", "Lessons", "Take a guided experiment.")
     def lessons(self) -> None:
-        menus.ask_for_lesson(self.game)
+        menus.ask_for_lesson(self.controller)
 
     @key("y", "Copy command", "Show and copy the command line that repeats this run.")
     def copy_command(self) -> None:
-        menus.show_command(self.game)
+        menus.show_command(self.controller)
 
     @key("x", "Export figures", "Write the two PNG figures.")
     def export(self) -> None:
-        menus.ask_for_figures(self.game)
+        menus.ask_for_figures(self.controller)
 
     @key("escape", "Close", "Close the inspector, a dialog or a mode.")
     def back(self) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from tui import lessons
-from tui.controller import Game
+from tui.controller import Controller
 from tui.keys import Key, key
 from tui.lessons import Lesson, Results
 from tui.modes.base import Mode, View
 from tui.modes.race import side_by_side
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, Span, heading, line, muted, strong, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets.panels import progress
@@ -20,31 +20,33 @@ _WIDEST = 96
 class LessonMode(Mode):
     name = "lessons"
 
-    def __init__(self, game: Game, lesson: Lesson, index: int) -> None:
-        super().__init__(game)
+    def __init__(self, controller: Controller, lesson: Lesson, index: int) -> None:
+        super().__init__(controller)
         self._lesson, self._index, self._part = lesson, index, lesson.parts[index]
-        self._all = [Watch(variant.start()) for variant in self._part.variants]
+        self._all = [TrackedRun(variant.start()) for variant in self._part.variants]
         self._phase, self._guess, self._heat = ASKING, 0, 0
         self._seeds: Iterator[Results] | None = lessons.over_seeds(self._part)
         self._watched: Results | None = None
         self._means: Results | None = None
 
     @classmethod
-    def begin(cls, game: Game, lesson: Lesson, index: int = 0) -> None:
-        game.chore("Setting up", lambda: cls(game, lesson, index), game.open)
+    def begin(cls, controller: Controller, lesson: Lesson, index: int = 0) -> None:
+        controller.change_session(
+            "Setting up", lambda: cls(controller, lesson, index), controller.open
+        )
 
     @property
-    def _watches(self) -> list[Watch]:
+    def _tracked_runs(self) -> list[TrackedRun]:
         """Two run at a time."""
         return self._all[2 * self._heat : 2 * self._heat + 2]
 
     @property
-    def watch(self) -> Watch:
-        return self._watches[0]
+    def tracked(self) -> TrackedRun:
+        return self._tracked_runs[0]
 
     @property
     def title(self) -> str:
-        return " vs ".join(dict.fromkeys(each.run.algorithm.title for each in self._watches))
+        return " vs ".join(dict.fromkeys(each.run.algorithm.title for each in self._tracked_runs))
 
     def footer_keys(self) -> list[tuple[Key, str]]:
         first = (("up", "enter"), ("enter", "space", "+"), ("enter", "0"))[self._phase]
@@ -61,7 +63,7 @@ class LessonMode(Mode):
 
     @property
     def _spent(self) -> bool:
-        return all(each.spent for each in self._watches)
+        return all(each.spent for each in self._tracked_runs)
 
     def view(self, eager: bool) -> View:
         if self._phase == ASKING:
@@ -73,25 +75,25 @@ class LessonMode(Mode):
             )
         if self._phase == TELLING:
             return self._result()
-        watches, first = self._watches, self._all[2 * self._heat]
-        for slot, watch in enumerate(watches):
+        tracked_runs, first = self._tracked_runs, self._all[2 * self._heat]
+        for slot, tracked in enumerate(tracked_runs):
             same = (
-                watch.run.settings.gamma == first.run.settings.gamma
-                and watch.task.maze == first.task.maze
+                tracked.run.settings.gamma == first.run.settings.gamma
+                and tracked.task.maze == first.task.maze
             )
-            watch.look(
-                self.game.errands,
+            tracked.look(
+                self.controller.jobs,
                 slot,
                 self._part.view,
-                first.scale if same else watch.scale,
+                first.scale if same else tracked.scale,
                 eager,
             )
         labels = [each.label for each in self._part.variants[2 * self._heat :][:2]]
         told = f"You predicted: {self._part.choices[self._guess]}"
         if self._spent:
             told += "\nDone. Press enter to go on."
-        if len(watches) == 2:
-            return side_by_side(self, watches, labels, told, eager)
+        if len(tracked_runs) == 2:
+            return side_by_side(self, tracked_runs, labels, told, eager)
 
         def panel(width: int, height: int) -> list[Line]:
             return progress.panel(first, [], width, height, eager)
@@ -146,7 +148,7 @@ class LessonMode(Mode):
 
     def _measure(self) -> None:
         """One seed at a time, off the event loop; the first is the one that was watched."""
-        errand, seeds = self.game.errands["lesson"], self._seeds
+        job, seeds = self.controller.jobs["lesson"], self._seeds
 
         def keep(results: Results | None) -> None:
             if results is None:
@@ -156,20 +158,20 @@ class LessonMode(Mode):
             else:
                 self._means = results
 
-        if seeds is not None and not errand.busy:
-            errand.start(lambda: next(seeds, None), keep, self._give_up)
+        if seeds is not None and not job.busy:
+            job.start(lambda: next(seeds, None), keep, self._give_up)
 
     def _give_up(self, error: Exception) -> None:
         self._seeds = None
-        self.game.fail(error)
+        self.controller.fail(error)
 
     def pace(self) -> float:
         """Quicker than the main screen's, since there is a question waiting."""
-        return 20 + 2 * super().pace() + max(each.run.steps for each in self._watches) / 2
+        return 20 + 2 * super().pace() + max(each.run.steps for each in self._tracked_runs) / 2
 
     def advance(self, steps: int) -> None:
-        for watch in self._watches:
-            watch.train(steps)
+        for tracked in self._tracked_runs:
+            tracked.train(steps)
         if self._spent:
             self.playback.pause()
 
@@ -196,10 +198,10 @@ class LessonMode(Mode):
             self._phase = TELLING
             self.playback.pause()
         elif self._index + 1 < len(self._lesson.parts):
-            self.begin(self.game, self._lesson, self._index + 1)
+            self.begin(self.controller, self._lesson, self._index + 1)
         else:
             self.back()
-            self.game.say(
+            self.controller.say(
                 f"That was all of “{self._lesson.title}”. l lists the other lessons.", Ink.GOOD
             )
 
@@ -212,4 +214,4 @@ class LessonMode(Mode):
 
     @key("0", "Again", "Start this part again.")
     def again(self) -> None:
-        self.begin(self.game, self._lesson, self._index)
+        self.begin(self.controller, self._lesson, self._index)

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.worlds.world import World
-from tui.controller import Game
+from tui.controller import Controller
 from tui.dialogs import Choice, Field, Form, Page, Picker
 from tui.modes import forms
 from tui.reports import command_line, figures
@@ -22,22 +22,24 @@ def require_grid(world: World | None) -> World | None:
     return world
 
 
-def ask_for_world(game: Game) -> None:
+def ask_for_world(controller: Controller) -> None:
     from engine.loading import BUILT_IN_WORLDS, load_world
 
     def choose(world: World | None) -> None:
-        game.playback.pause()
-        game.chore("Building the world", partial(game.session.choose_world, world))
+        controller.playback.pause()
+        controller.change_session(
+            "Building the world", partial(controller.session.choose_world, world)
+        )
 
     def open_file(form: Form) -> None:
         name, legend = (each.text.strip() for each in form.fields)
         source = str(Path.home()) + name[1:] if name.startswith("~/") else name
 
         def work() -> None:
-            game.session.choose_world(require_grid(load_world(source, legend or None)))
+            controller.session.choose_world(require_grid(load_world(source, legend or None)))
 
-        game.playback.pause()
-        game.chore(
+        controller.playback.pause()
+        controller.change_session(
             "Reading", work, lambda _: setattr(form, "done", True), partial(forms.refuse, form)
         )
 
@@ -46,7 +48,7 @@ def ask_for_world(game: Game) -> None:
             Field("file", "", "A maze file, a TOML world file, or gym:ID."),
             Field("legend", "", "Only if the file has symbols of its own: wall=w,start=a,goal=g"),
         ]
-        game.dialog = Form("Open a world", fields, open_file)
+        controller.dialog = Form("Open a world", fields, open_file)
 
     choices = [
         Choice("maze", "A generated maze; o sets its size, loops and traps.", partial(choose, None))
@@ -55,27 +57,29 @@ def ask_for_world(game: Game) -> None:
         Choice(name, world.note, partial(choose, world))
         for name, world in ((name, load_world(name)) for name in BUILT_IN_WORLDS)
     ]
-    game.dialog = Picker(
+    controller.dialog = Picker(
         "World", [*choices, Choice("file…", "Open a file of your own.", ask_for_file)]
     )
 
 
-def ask_for_lesson(game: Game) -> None:
+def ask_for_lesson(controller: Controller) -> None:
     from tui import lessons
     from tui.modes.lesson import LessonMode
 
     def offer(course: list[lessons.Lesson]) -> None:
         choices = [
-            Choice(f"{number}. {each.title}", each.summary, partial(LessonMode.begin, game, each))
+            Choice(
+                f"{number}. {each.title}", each.summary, partial(LessonMode.begin, controller, each)
+            )
             for number, each in enumerate(course, 1)
         ]
-        game.dialog = Picker("Lessons", choices)
+        controller.dialog = Picker("Lessons", choices)
 
-    game.chore("Reading the lessons", lessons.built_in, offer)
+    controller.change_session("Reading the lessons", lessons.built_in, offer)
 
 
-def show_command(game: Game) -> None:
-    run = game.session.run
+def show_command(controller: Controller) -> None:
+    run = controller.session.run
 
     def show(command: str) -> None:
         obstacle = command_line.obstacle(run)
@@ -90,21 +94,23 @@ def show_command(game: Game) -> None:
                 *wrapped(note, width, Ink.WARN if obstacle else Ink.MUTED),
             ]
 
-        game.shell.copy_to_clipboard(command)
-        game.dialog = Page("Repeat this run", page)
+        controller.shell.copy_to_clipboard(command)
+        controller.dialog = Page("Repeat this run", page)
 
-    game.chore("Working out the command", partial(command_line.command, run.task), show)
+    controller.change_session(
+        "Working out the command", partial(command_line.command, run.task), show
+    )
 
 
-def ask_for_figures(game: Game) -> None:
-    watch = game.session.watch
-    if not watch.run.episodes:
+def ask_for_figures(controller: Controller) -> None:
+    tracked = controller.session.tracked
+    if not tracked.run.episodes:
         raise QmazeError("There is nothing to plot yet. Press space to train first.")
 
     def write(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         figures.write_run(
-            watch.run, watch.timeline.moments, watch.truth or Truth(watch.task), folder
+            tracked.run, tracked.timeline.moments, tracked.truth or Truth(tracked.task), folder
         )
 
     names = figures.OF_A_RUN
@@ -114,6 +120,8 @@ def ask_for_figures(game: Game) -> None:
 
     def ask(_: None) -> None:
         title = "Folder for the figures"
-        forms.ask_to_write(game, title, ".", write, use, lambda folder: [folder / x for x in names])
+        forms.ask_to_write(
+            controller, title, ".", write, use, lambda folder: [folder / x for x in names]
+        )
 
-    game.chore("Loading matplotlib", figures.require_matplotlib, ask)
+    controller.change_session("Loading matplotlib", figures.require_matplotlib, ask)

@@ -11,28 +11,30 @@ from tui.modes import forms
 from tui.modes.base import Mode
 from tui.reports.scenes import VIEWS
 from tui.state.overwriting import refuse_if_precious
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 
 
 class Working(Mode):
     @property
-    def watches(self) -> list[Watch]:
+    def tracked_runs(self) -> list[TrackedRun]:
         """The runs that are trained."""
-        return [self.watch]
+        return [self.tracked]
 
     def look(self, eager: bool) -> None:
-        watches = self.watches
-        for slot, watch in enumerate(watches):
-            watch.look(self.game.errands, slot, self.session.view, watches[0].scale, eager)
+        tracked_runs = self.tracked_runs
+        for slot, tracked in enumerate(tracked_runs):
+            tracked.look(
+                self.controller.jobs, slot, self.session.view, tracked_runs[0].scale, eager
+            )
 
     def toggle(self) -> None:
-        self.playback.stops_at_budget = not all(watch.spent for watch in self.watches)
+        self.playback.stops_at_budget = not all(tracked.spent for tracked in self.tracked_runs)
         super().toggle()
 
     def advance(self, steps: int) -> None:
-        for watch in self.watches:
-            (watch.train if self.playback.stops_at_budget else watch.advance)(steps)
-        spent = all(watch.spent for watch in self.watches)
+        for tracked in self.tracked_runs:
+            (tracked.train if self.playback.stops_at_budget else tracked.advance)(steps)
+        spent = all(tracked.spent for tracked in self.tracked_runs)
         if spent and self.playback.stops_at_budget:
             self.playback.pause()
         self.playback.stops_at_budget = self.playback.stops_at_budget or not spent
@@ -53,20 +55,22 @@ class Working(Mode):
     def _go_back(self, again: bool) -> None:
         def tell(what: str | None) -> None:
             done = f"Redid {what}." if again else f"Undid {what}. U redoes it."
-            self.game.say(done if what else f"There is nothing to {'redo' if again else 'undo'}.")
+            self.controller.say(
+                done if what else f"There is nothing to {'redo' if again else 'undo'}."
+            )
             self.restored()
 
         self.playback.pause()
-        self.game.chore("Going back", lambda: self.session.undo(again), tell)
+        self.controller.change_session("Going back", lambda: self.session.undo(again), tell)
 
     def restored(self) -> None:
         """Called when undo or redo has swapped the session's runs."""
 
     @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.")
     def save(self) -> None:
-        own = ["--algo", self.watch.run.settings.algo] if self.watch.run.algorithm.own else []
+        own = ["--algo", self.tracked.run.settings.algo] if self.tracked.run.algorithm.own else []
         forms.ask_to_write(
-            self.game,
+            self.controller,
             "Save the run",
             "run.qmaze",
             self._write,

@@ -70,7 +70,7 @@ class Autosave:
             write()
 
     def _stamp(self) -> tuple[int, ...]:
-        return self._session.changes, *(each.run.steps for each in self._session.watches)
+        return self._session.changes, *(each.run.steps for each in self._session.tracked_runs)
 
 
 def _prune() -> None:

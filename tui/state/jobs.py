@@ -8,10 +8,10 @@ from functools import partial
 from typing import TypeVar
 
 Result = TypeVar("Result")
-SHARE = 0.04  # of the processor, for any one errand that keeps being asked for
+SHARE = 0.04  # of the processor, for any one job that keeps being asked for
 
 
-class Errand:
+class BackgroundJob:
     """One job at a time. Its thread is a daemon, so that quitting never waits for it."""
 
     def __init__(self, deliver: Callable[[Callable[[], None]], None]) -> None:
@@ -34,7 +34,7 @@ class Errand:
     ) -> None:
         """`then` or `failed` is called back on the event loop."""
 
-        def toil() -> None:
+        def run_work() -> None:
             began = time.thread_time()
             try:
                 self._outcome = partial(then, work())
@@ -44,7 +44,7 @@ class Errand:
             self._deliver(self._finish)
 
         self.busy = True
-        self._thread = threading.Thread(target=toil, daemon=True)
+        self._thread = threading.Thread(target=run_work, daemon=True)
         self._thread.start()
 
     def wait(self, seconds: float) -> None:
@@ -59,18 +59,18 @@ class Errand:
             outcome()
 
 
-class Errands:
-    """An errand for each kind of job, so that a slow one never holds up another kind."""
+class BackgroundJobs:
+    """One for each kind of work, so that a slow one never holds up another kind."""
 
     def __init__(self, deliver: Callable[[Callable[[], None]], None]) -> None:
-        self._all: dict[Hashable, Errand] = defaultdict(lambda: Errand(deliver))
+        self._all: dict[Hashable, BackgroundJob] = defaultdict(lambda: BackgroundJob(deliver))
 
-    def __getitem__(self, kind: Hashable) -> Errand:
+    def __getitem__(self, kind: Hashable) -> BackgroundJob:
         return self._all[kind]
 
     @property
     def busy(self) -> bool:
-        return any(errand.busy for errand in self._all.values())
+        return any(job.busy for job in self._all.values())
 
 
 def _reraise(error: Exception) -> None:

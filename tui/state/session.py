@@ -15,7 +15,7 @@ from engine.training.run import Run
 from engine.training.task import FIXED, Task
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 
 MOST_UNDO, FEWEST_UNDO, UNDO_BYTES = 100, 4, 4 * 2**20
 
@@ -47,10 +47,10 @@ class Entry:
 
 
 class Session:
-    """The first watch is the one on show. The second is its rival in a race."""
+    """The first run is the one on show. The second is its rival in a race."""
 
     def __init__(self, runs: Sequence[Run], earlier: Sequence[Sequence[Snapshot]] = ()) -> None:
-        self.watches = [Watch(run) for run in runs]
+        self.tracked_runs = [TrackedRun(run) for run in runs]
         self.asleep = [group for group in earlier if group[0].task.algorithm is NOT_LOADED]
         awake = [group for group in reversed(earlier) if group not in self.asleep]
         self.undos = [Entry(group[0].before or "the last change", group) for group in awake]
@@ -63,12 +63,12 @@ class Session:
         self.zoomed = False
 
     @property
-    def watch(self) -> Watch:
-        return self.watches[0]
+    def tracked(self) -> TrackedRun:
+        return self.tracked_runs[0]
 
     @property
     def run(self) -> Run:
-        return self.watch.run
+        return self.tracked.run
 
     @property
     def task(self) -> Task:
@@ -80,31 +80,31 @@ class Session:
 
     def switch(self, algo: str, place: int = 0) -> None:
         """Bring this algorithm's run on show, or to be the rival. It is made if there is none."""
-        kept = (each for each in self.watches[place:] if each.run.settings.algo == algo)
-        watch = next(kept, None)
-        if watch is None:
+        kept = (each for each in self.tracked_runs[place:] if each.run.settings.algo == algo)
+        tracked = next(kept, None)
+        if tracked is None:
             options = {**self.task.given, "algo": algo}
-            watch = Watch(Run(self.task.for_learner(self.algorithms[algo], options)))
-        self.promote(watch, place)
+            tracked = TrackedRun(Run(self.task.for_learner(self.algorithms[algo], options)))
+        self.promote(tracked, place)
 
-    def promote(self, watch: Watch, place: int = 0) -> None:
-        moved = watch.task.moved_to(self.task)  # the world may have changed while it was away
-        if moved.mdp is not watch.task.mdp:
-            watch.change(moved, "world")
-        elif moved.world is not watch.task.world or moved.settings != watch.task.settings:
-            watch.change(moved, "")
-        self.watches = [each for each in self.watches if each is not watch]
-        self.watches.insert(place, watch)
+    def promote(self, tracked: TrackedRun, place: int = 0) -> None:
+        moved = tracked.task.moved_to(self.task)  # the world may have changed while it was away
+        if moved.mdp is not tracked.task.mdp:
+            tracked.change(moved, "world")
+        elif moved.world is not tracked.task.world or moved.settings != tracked.task.settings:
+            tracked.change(moved, "")
+        self.tracked_runs = [each for each in self.tracked_runs if each is not tracked]
+        self.tracked_runs.insert(place, tracked)
         self.changes += 1
 
     def start_over(self, what: str, task: Task) -> None:
         """Fresh runs of the learner on show and of its rival."""
         runs = [Run(task)]
-        for rival in (each.run for each in self.watches[1:2]):
+        for rival in (each.run for each in self.tracked_runs[1:2]):
             own = {**rival.task.given, "algo": rival.settings.algo}
             runs.append(Run(task.for_learner(rival.algorithm, own)))
         self._remember(what)
-        self._show([Watch(run) for run in runs])
+        self._show([TrackedRun(run) for run in runs])
 
     def new_maze(self) -> None:
         self.start_over("the new maze", self._remade({"seed": self.run.settings.seed + 1}))
@@ -117,35 +117,35 @@ class Session:
         """A world comes with its own settings, so only the learner and the seed carry over."""
         rules, algorithm = self.run.settings, self.run.algorithm
         own = {k: v for k, v in self.task.given.items() if k == "explore" or k not in SETTINGS}
-        fresh = Watch(
+        fresh = TrackedRun(
             Run(Task.make(world, {**own, "algo": rules.algo, "seed": rules.seed}, algorithm))
         )
         self._remember("the change of world")
         self._show([fresh])
 
     def reset(self, count: int = 1) -> None:
-        fresh = [Watch(Run(each.task)) for each in self.watches[:count]]
+        fresh = [TrackedRun(Run(each.task)) for each in self.tracked_runs[:count]]
         self._remember("the reset")
-        self.watches[:count] = fresh
+        self.tracked_runs[:count] = fresh
 
     def configure(self, options: Options, place: int = 0) -> bool:
         """Apply settings, live where they can be. True if that had to start a new run."""
-        watch = self.watches[place]
+        tracked = self.tracked_runs[place]
         if fixed := FIXED & options.keys():
             same_map = fixed == {"moves"}
             self.start_over(
                 "the new moves" if same_map else "the new maze", self._remade(options, same_map)
             )
             return True
-        task = watch.task.changed(**options)
-        old, new = watch.task.settings.options(), task.settings.options()
+        task = tracked.task.changed(**options)
+        old, new = tracked.task.settings.options(), task.settings.options()
         self._remember(_SETTINGS)
         changed = [
             f"{name} {setting_text(new[name])}" for name in options if new[name] != old[name]
         ]
-        watch.change(task, ", ".join(changed))
+        tracked.change(task, ", ".join(changed))
         if place and (moved := self.task.moved_to(task)).mdp is not self.task.mdp:
-            self.watch.change(moved, "world")
+            self.tracked.change(moved, "world")
         return False
 
     def edit(self, maze: Maze, *, same_stroke: bool = False) -> None:
@@ -154,18 +154,18 @@ class Session:
         if not same_stroke:
             self._remember(_EDIT)
         self.changes += 1
-        self.watch.change(task, "edit")
+        self.tracked.change(task, "edit")
 
     def rewind(self, forward: bool) -> bool:
         """Go to the moment before or after this one, if there is one."""
-        timeline, steps = self.watch.timeline, self.run.steps
+        timeline, steps = self.tracked.timeline, self.run.steps
         moment = timeline.after(steps) if forward else timeline.before(steps)
         if moment is None:
             return False
         if timeline.after(steps) is None and not forward:
             self._remember("the rewind")
             timeline.keep(self.undos[-1].runs[0])
-        self.watch.jump(restore(moment))
+        self.tracked.jump(restore(moment))
         self.changes += 1
         return True
 
@@ -186,7 +186,7 @@ class Session:
             ) from None
         _push(other, self._entry(entry.what))
         source.pop()
-        self._show([Watch(first, Timeline(entry.past)), *map(Watch, rest)])
+        self._show([TrackedRun(first, Timeline(entry.past)), *map(TrackedRun, rest)])
         return entry.what
 
     def groups(self) -> list[Sequence[Snapshot]]:
@@ -196,8 +196,8 @@ class Session:
         return [self._entry("").runs, *earlier, *self.asleep]
 
     def _entry(self, what: str) -> Entry:
-        runs = [snapshot(each.run) for each in self.watches]
-        return Entry(what, runs, self.watch.timeline.moments)
+        runs = [snapshot(each.run) for each in self.tracked_runs]
+        return Entry(what, runs, self.tracked.timeline.moments)
 
     def _remember(self, what: str) -> None:
         # What was undone may hold training too, so it joins the past rather than being dropped.
@@ -209,10 +209,10 @@ class Session:
         _push(self.undos, now)
         self.changes += 1
 
-    def _show(self, watches: list[Watch]) -> None:
-        if watches[0].run.mdp.states != self.run.mdp.states:
+    def _show(self, tracked_runs: list[TrackedRun]) -> None:
+        if tracked_runs[0].run.mdp.states != self.run.mdp.states:
             self.cursor = None
-        self.watches = watches
+        self.tracked_runs = tracked_runs
         self.changes += 1
 
 

@@ -19,7 +19,7 @@ from engine.training.schedule import ENDLESS
 from engine.training.task import Task
 from tui.reports import scenes, verdicts
 from tui.reports.scenes import Scale, Scene
-from tui.state.jobs import Errands
+from tui.state.jobs import BackgroundJobs
 
 _CURVES = ("return", "reward", "steps", "epsilon")
 TRAIL = 5
@@ -33,7 +33,7 @@ def judged(progress: Progress, truth: Truth) -> tuple[Assessment, str, list[Find
     return seen, verdicts.verdict(seen), diagnose(seen, finished=progress.finished)
 
 
-class Watch:
+class TrackedRun:
     def __init__(self, run: Run, timeline: Timeline | None = None) -> None:
         self.run = run
         self.timeline = timeline or Timeline()
@@ -134,12 +134,12 @@ class Watch:
         return self._curves
 
     def look(
-        self, errands: Errands, slot: int, view: str, scale: Scale | None, eager: bool
+        self, jobs: BackgroundJobs, slot: int, view: str, scale: Scale | None, eager: bool
     ) -> None:
         """Bring the scene, the truth and the assessment up to date, as far as there is time."""
-        self._draw(errands, slot, view, scale, eager)
+        self._draw(jobs, slot, view, scale, eager)
         task, truth, progress = self.task, self.truth, self.progress
-        if truth is None and not self.problem and not errands["truth", slot].busy:
+        if truth is None and not self.problem and not jobs["truth", slot].busy:
 
             def solve() -> Truth | str:
                 try:
@@ -149,10 +149,10 @@ class Watch:
                 scenes.exact_scale(found)
                 return found
 
-            errands["truth", slot].start(solve, lambda found: self._solved(task, found))
+            jobs["truth", slot].start(solve, lambda found: self._solved(task, found))
 
         current = progress is not None and progress.task is task and progress is not self._reported
-        if truth and progress and current and errands["report", slot].ready(eager):
+        if truth and progress and current and jobs["report", slot].ready(eager):
             self._reported, run = progress, self.run
             if run.mdp.states <= (LARGE if eager else LARGE // 4):  # no thread may call a learner
                 progress = replace(progress, chances=whole_policy(run))
@@ -161,14 +161,14 @@ class Watch:
                 if self.task is task and self.run is run:
                     self.assessment, self.verdict, self.findings = found
 
-            errands["report", slot].start(lambda: judged(progress, truth), keep, rest=0.3)
+            jobs["report", slot].start(lambda: judged(progress, truth), keep, rest=0.3)
 
     def _solved(self, task: Task, found: Truth | str) -> None:
         if Truth.depends_on(task) == Truth.depends_on(self.task):
             self.truth, self.problem = (None, found) if isinstance(found, str) else (found, "")
 
     def _draw(
-        self, errands: Errands, slot: int, view: str, scale: Scale | None, eager: bool
+        self, jobs: BackgroundJobs, slot: int, view: str, scale: Scale | None, eager: bool
     ) -> None:
         run, truth, states = self.run, self.truth, self.run.mdp.states
         stamp = run.steps, run.episodes, view, truth, scale
@@ -185,8 +185,8 @@ class Watch:
                 (self.progress, self.scene, self.front), self._drawn = drawn, stamp
 
         if states > LARGE:
-            if errands["scene", slot].ready(eager):
-                errands["scene", slot].start(draw, keep)
+            if jobs["scene", slot].ready(eager):
+                jobs["scene", slot].start(draw, keep)
         elif eager or time.monotonic() - self._drawn_at > 0.08 + states * 3e-5:
             self._drawn_at = time.monotonic()
             keep(draw())

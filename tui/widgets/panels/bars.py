@@ -7,21 +7,23 @@ from engine.support.wording import number, setting_text
 from tui.keys import Key
 from tui.reports import verdicts
 from tui.state.playback import Playback
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import GAP, Line, Span, badge, line, muted, spelt, strong
 from tui.style.theme import Ink
 
 
-def top_line(title: str, watch: Watch, playback: Playback, training: bool, width: int) -> Line:
-    task, rules = watch.task, watch.run.settings
+def top_line(
+    title: str, tracked: TrackedRun, playback: Playback, training: bool, width: int
+) -> Line:
+    task, rules = tracked.task, tracked.run.settings
     state = badge("TRAINING", Ink.GOOD) if training else badge("PAUSED", Ink.WARN)
-    right = [muted(f"{_speed(playback, watch, training)} "), state._replace(click="space")]
+    right = [muted(f"{_speed(playback, tracked, training)} "), state._replace(click="space")]
     left = [strong("qmaze  ", Ink.ACCENT), strong(f"{title[:30]}  "), Span(f"seed {rules.seed}  ")]
     if _length(left + right) >= width:
         left, right = left[1:], right[1:]
     gamma = f"γ {setting_text(rules.gamma)}"
     extras = [verdicts.world_name(task)[:24], *verdicts.weather(task)]
-    extras += [f"α {number(watch.run.learner.alpha, 2)}", gamma]
+    extras += [f"α {number(tracked.run.learner.alpha, 2)}", gamma]
     if "gamma" in task.auto:
         extras[-1] += " auto"
     while extras and _length([*left, *right, muted("  ".join(extras))]) >= width:
@@ -47,11 +49,11 @@ def footer(keys: Sequence[tuple[Key, str]], width: int) -> Line:
     return tuple(span for item in items for span in item)
 
 
-def _speed(playback: Playback, watch: Watch, training: bool) -> str:
+def _speed(playback: Playback, tracked: TrackedRun, training: bool) -> str:
     chosen = playback.speed
     if not training:
         return "" if chosen is None else "max speed" if math.isinf(chosen) else _rate(chosen)
-    wanted = chosen or watch.pace()
+    wanted = chosen or tracked.pace()
     lagging = playback.rate and (
         math.isinf(wanted) or chosen is None or playback.rate < wanted / 1.5
     )

@@ -11,7 +11,7 @@ from engine.mdp import policies
 from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
 from engine.worlds.tiles import Tile
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, heading, line, muted, strong, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets.panels.progress import UNKNOWN
@@ -43,8 +43,8 @@ def described(task: Task, symbol: str) -> str:
     return f"{name}. {when} pays {pay}{then}."
 
 
-def inspected(watch: Watch, state: int, width: int) -> list[Line]:
-    run, task, truth, maze = watch.run, watch.task, watch.truth, watch.task.maze
+def inspected(tracked: TrackedRun, state: int, width: int) -> list[Line]:
+    run, task, truth, maze = tracked.run, tracked.task, tracked.truth, tracked.task.maze
     assert maze is not None
     title, symbol = f"cell {task.place(state)}", maze[maze.cell(state)]
     about = [] if maze.legend[symbol] == Tile() else wrapped(described(task, symbol), width)
@@ -62,7 +62,7 @@ def inspected(watch: Watch, state: int, width: int) -> list[Line]:
     rows = [["", "Q", "Q*", "visits", "π"]]
     for action, arrow in enumerate(ARROWS[: len(q)]):
         exact = n(truth.optimum.q[state, action]) if truth else UNKNOWN
-        visits = int(watch.progress.visits[state, action]) if watch.progress else 0
+        visits = int(tracked.progress.visits[state, action]) if tracked.progress else 0
         shown = f"{visits:,}" if visits < 10**5 else f"{visits // 1000:,}k"
         rows.append(
             [arrow, n(q[action]), exact, shown, f"{chances[0][action]:.0%}" if chances else "?"]

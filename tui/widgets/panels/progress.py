@@ -8,7 +8,7 @@ from engine.experiments.statistics import binned
 from engine.learners.exploration import EpsilonGreedy
 from engine.support.arrays import Floats
 from engine.support.wording import number
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import GAP, Line, Span, line, muted, spelt, strong
 from tui.style.theme import Ink
 from tui.widgets import charts
@@ -16,8 +16,8 @@ from tui.widgets import charts
 UNKNOWN = "–"
 
 
-def counts(watch: Watch, width: int) -> list[Line]:
-    run = watch.run
+def counts(tracked: TrackedRun, width: int) -> list[Line]:
+    run = tracked.run
     counted = (
         ("episode", run.episodes, run.settings.episodes),
         ("step", run.steps, run.settings.total_steps),
@@ -36,15 +36,15 @@ def figure(label: str, value: str, reference: str = "", ink: int = Ink.TEXT) -> 
     return line(muted(f"{spelt(label):<7} "), strong(value, ink), GAP, muted(reference))
 
 
-def latest(watch: Watch, column: str) -> str:
-    recent = watch.run.history.recent(column)
+def latest(tracked: TrackedRun, column: str) -> str:
+    recent = tracked.run.history.recent(column)
     return number(recent[-1]) if len(recent) else UNKNOWN
 
 
-def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
+def curves(tracked: TrackedRun, width: int, height: int, eager: bool) -> list[Line]:
     """Return, steps and how much it explores, each under its figure and its reference."""
-    run, history = watch.run, watch.curves(eager)
-    best = watch.truth.optimum.value if watch.truth else None
+    run, history = tracked.run, tracked.curves(eager)
+    best = tracked.truth.optimum.value if tracked.truth else None
     tall = max(0, min(12, (height - 3) // 3))
     spare = min(3, height - 3 - 3 * tall)
     shortest, chooser = run.mdp.shortest, run.learner.chooser
@@ -52,10 +52,10 @@ def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
     most = 1.0 if chooser.is_chance else float(history["epsilon"].max(initial=chooser.level)) or 1.0
     return [
         figure(
-            "return", latest(watch, "return"), f"best {UNKNOWN if best is None else number(best)}"
+            "return", latest(tracked, "return"), f"best {UNKNOWN if best is None else number(best)}"
         ),
         *sparkline(
-            watch,
+            tracked,
             "return",
             width,
             tall + (spare > 0),
@@ -63,10 +63,12 @@ def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
             Ink.GOOD,
         ),
         figure(
-            "steps", latest(watch, "steps"), f"shortest {f'{shortest:,}' if shortest else UNKNOWN}"
+            "steps",
+            latest(tracked, "steps"),
+            f"shortest {f'{shortest:,}' if shortest else UNKNOWN}",
         ),
         *sparkline(
-            watch,
+            tracked,
             "steps",
             width,
             tall + (spare > 1),
@@ -76,7 +78,7 @@ def curves(watch: Watch, width: int, height: int, eager: bool) -> list[Line]:
         figure(
             chooser.symbol, number(chooser.level, 2), settles if chooser.uses else "of its moves"
         ),
-        *sparkline(watch, "epsilon", width, tall, (0, most), Ink.WARN),
+        *sparkline(tracked, "epsilon", width, tall, (0, most), Ink.WARN),
     ]
 
 
@@ -88,15 +90,15 @@ def span(series: Sequence[Floats], width: int, reference: float | None) -> tuple
 
 
 def sparkline(
-    watch: Watch, column: str, width: int, height: int, limits: tuple[float, float], ink: int
+    tracked: TrackedRun, column: str, width: int, height: int, limits: tuple[float, float], ink: int
 ) -> list[Line]:
     """With a mark wherever a setting or the maze was changed."""
-    values, episodes = watch.curves(False)[column], max(1, watch.run.episodes)
+    values, episodes = tracked.curves(False)[column], max(1, tracked.run.episodes)
     if not len(values):
         return [*[line()] * (height - 1), line(Span("▁" * width, Ink.FAINT))][:height]
     columns = min(width, len(values))
     marked = sorted(
-        {min(width - 1, episode * columns // episodes) for episode, _ in watch.run.marks}
+        {min(width - 1, episode * columns // episodes) for episode, _ in tracked.run.marks}
     )
     rows = []
     for row in charts.bars(values, width, height, *limits):
@@ -108,9 +110,9 @@ def sparkline(
     return rows
 
 
-def measures(watch: Watch) -> list[Line]:
+def measures(tracked: TrackedRun) -> list[Line]:
     """The learner beside the truth."""
-    run, report, truth = watch.run, watch.assessment, watch.truth
+    run, report, truth = tracked.run, tracked.assessment, tracked.truth
     success = run.history.recent_mean("success") if run.mdp.has_goal else None
     falls = f"falls {run.falls:,}" if run.falls else ""
     rows = [figure("success", UNKNOWN if success is None else f"{success:.0%}", falls)]
@@ -137,20 +139,24 @@ def _against(label: str, value: str, best: str) -> Line:
     return line(muted(f"{label} "), strong(value), GAP, muted(f"best {best}"))
 
 
-def panel(watch: Watch, detail: Sequence[Line], width: int, height: int, eager: bool) -> list[Line]:
+def panel(
+    tracked: TrackedRun, detail: Sequence[Line], width: int, height: int, eager: bool
+) -> list[Line]:
     """The side panel. Where a `detail` leaves too little room, the curves give way first."""
-    top, bottom = counts(watch, width), measures(watch)
+    top, bottom = counts(tracked, width), measures(tracked)
     if detail:
         top += [(), *detail]
     room = height - len(top) - len(bottom) - 2
     if room >= 3:
-        return [*top, (), *curves(watch, width, room, eager), (), *bottom]
+        return [*top, (), *curves(tracked, width, room, eager), (), *bottom]
     return [*top, (), *bottom] if room >= -1 else top
 
 
-def lane(watch: Watch, rivals: Sequence[Watch], width: int, height: int, eager: bool) -> list[Line]:
+def lane(
+    tracked: TrackedRun, rivals: Sequence[TrackedRun], width: int, height: int, eager: bool
+) -> list[Line]:
     """Under a maze in a race: a few figures, and reward on a scale shared with the rivals."""
-    run, progress = watch.run, watch.progress
+    run, progress = tracked.run, tracked.progress
     late = run.history.recent_mean("reward")
     route = UNKNOWN
     if progress and run.steps:
@@ -167,7 +173,7 @@ def lane(watch: Watch, rivals: Sequence[Watch], width: int, height: int, eager: 
     ]
     low, high = span(settled, width, late)
     return [
-        *counts(watch, width),
+        *counts(tracked, width),
         line(muted("route  "), strong(route), GAP, muted("falls "), strong(f"{run.falls:,}")),
         line(
             muted("reward "),
@@ -175,5 +181,5 @@ def lane(watch: Watch, rivals: Sequence[Watch], width: int, height: int, eager: 
             GAP,
             muted("mean of last 100"),
         ),
-        *sparkline(watch, "reward", width, height - 3, (low, high), Ink.GOOD),
+        *sparkline(tracked, "reward", width, height - 3, (low, high), Ink.GOOD),
     ]

@@ -10,7 +10,7 @@ from engine.training.episode import Step
 from engine.training.run import Run
 from engine.worlds.dynamics import is_gusty
 from engine.worlds.moves import MOVES, weather
-from tui.state.tracked_run import Watch
+from tui.state.tracked_run import TrackedRun
 from tui.style.lines import ASCII, GAP, Line, heading, line, muted, spelt, strong
 from tui.style.theme import Ink
 
@@ -34,10 +34,10 @@ def term(value: float) -> str:
     return f"({n(value)})" if value < 0 else n(value)
 
 
-def explained(watch: Watch) -> list[Line]:
-    if not watch.recent:
+def explained(tracked: TrackedRun) -> list[Line]:
+    if not tracked.recent:
         return []
-    run, step = watch.run, watch.recent[-1]
+    run, step = tracked.run, tracked.recent[-1]
     what, ink = _EVENTS[step.event]
     rows = [
         heading("one step", f"from {run.task.place(step.state)}"),
@@ -62,7 +62,7 @@ def explained(watch: Watch) -> list[Line]:
         ]
 
     # Driving a learner that needs the next action, the update is for the move before.
-    update, before = step.updates[0], watch.recent[-2] if len(watch.recent) > 1 else None
+    update, before = step.updates[0], tracked.recent[-2] if len(tracked.recent) > 1 else None
     late = (
         before is not None
         and not before.ended
