@@ -1,4 +1,4 @@
-"""The Textual app: it joins the controller to the screen, the keyboard and the life of the process."""
+"""The Textual app: it joins the controller to the screen, the keyboard and the process."""
 
 import asyncio
 import contextlib
