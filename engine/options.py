@@ -31,6 +31,11 @@ def checked(options: Options, algorithm: Algorithm | None = None) -> dict[str, A
     return given
 
 
+def suited_to(algorithm: Algorithm, explore: str | None) -> dict[str, Any]:
+    """A learner's own defaults under this way of exploring, checked like any other settings."""
+    return checked(algorithm.defaults(explore), algorithm)
+
+
 def flags(options: Options, text: Callable[[object], str] = setting_text) -> list[str]:
     """As they are typed: a switch takes no value, and is left out when it is off."""
     words = []

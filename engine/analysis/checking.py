@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import learners
-from engine.errors import MISHAPS, LearnerError
+from engine.errors import LearnerError
 from engine.learners.base import Learner
+from engine.learners.surroundings import blaming_the_learner
 from engine.learners.table import PlainTable, Table
 from engine.settings import Settings
 from engine.support.wording import number
@@ -62,12 +63,10 @@ def _after(rule: type[Learner], step: Transition, terminated: bool | None = None
     table = PlainTable(Q)
     table.log = []
     ends = step.terminated if terminated is None else terminated
-    try:
+    with blaming_the_learner():
         learner = rule(table, SETTINGS)
         then = step.next_action if learner.needs_next_action() else NONE  # as in training
         learner.learn(step.state, step.action, step.reward, step.next_state, then, ends)
-    except MISHAPS as error:
-        raise LearnerError.blame(error) from error
     return table
 
 

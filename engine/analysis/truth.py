@@ -17,7 +17,7 @@ _AMPLE = 10**8  # steps
 
 def by_value(task: Task) -> bool:
     """Whether one route says too little to judge by: under noise, or with prizes of any size."""
-    mdp, plain = task.mdp, task.maze is not None and not task.maze.tiles
+    mdp, plain = task.mdp, task.maze is not None and not task.world.has_tiles
     return mdp.noisy or not (plain and mdp.has_goal) or bool(np.count_nonzero(mdp.start) > 1)
 
 

@@ -69,8 +69,7 @@ def learned_value(it: Trial) -> float:
 @measure("V(d)")
 def closed_form(it: Trial) -> float:
     """Theory: the value of walking the shortest route, if no wind blows."""
-    world = it.run.task.world
-    moves = None if world.table or (world.maze and world.maze.tiles) else it.mdp.shortest
+    moves = it.mdp.shortest if it.run.task.world.is_plain else None
     return NOTHING if moves is None else float(dynamic_programming.closed_form(moves, it.settings))
 
 

@@ -4,9 +4,9 @@ import sys
 import types
 from pathlib import Path
 
-from engine.errors import MISHAPS, LearnerError, SettingError
+from engine.errors import LearnerError, SettingError
 from engine.learners.base import Learner
-from engine.learners.surroundings import Neighbours, Surroundings
+from engine.learners.surroundings import Neighbours, Surroundings, blaming_the_learner
 
 
 def load_class(spec: str) -> tuple[type[Learner], Neighbours]:
@@ -26,11 +26,8 @@ def load_class(spec: str) -> tuple[type[Learner], Neighbours]:
     module.__file__ = file
     sys.modules[module.__name__] = module
     neighbours = Neighbours(Path(file).resolve().parent)
-    try:
-        with Surroundings(0, (), neighbours).in_force():
-            exec(code, vars(module))
-    except MISHAPS as error:
-        raise LearnerError.blame(error) from error
+    with blaming_the_learner(Surroundings(0, (), neighbours)):
+        exec(code, vars(module))
 
     learners = {
         key: value

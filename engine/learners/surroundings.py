@@ -108,7 +108,9 @@ class Surroundings:
 
 
 @contextmanager
-def blaming_the_learner(surroundings: Surroundings | None, looking: bool) -> Iterator[None]:
+def blaming_the_learner(
+    surroundings: Surroundings | None = None, looking: bool = False
+) -> Iterator[None]:
     """With its surroundings in force. Whatever it raises is told with the line that raised it."""
     with surroundings.in_force(looking) if surroundings else nullcontext():
         try:

@@ -1,1 +1,1 @@
-"""A learner in a world, over time. The learning loop is in `run`."""
+"""A learner in a world, over time. The learning loop is in `loop`."""

@@ -86,7 +86,7 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
         "ucb_c": unit * Settings.ucb_c,
         "q_init": float(mdp.reward[mdp.event == Event.GOAL].max(initial=0)) if hopeful else 0.0,
     }
-    prizes = not mdp.has_goal or (maze is not None and bool(maze.tiles))
+    prizes = not mdp.has_goal or world.has_tiles
     if prizes and plain.explore != "epsilon-greedy" and "q_init" not in chosen:
         # Softmax and UCB soon stop straying, and the first prize found would hide the rest.
         best = optimum(mdp, min(chosen.get("gamma", gamma), 0.999)).values[mdp.reachable].max()

@@ -7,7 +7,7 @@ from engine import learners
 from engine.errors import SettingError
 from engine.learners import Algorithm
 from engine.mdp import MDP
-from engine.options import checked, known_to
+from engine.options import checked, known_to, suited_to
 from engine.settings import CORE, LEARNING, MAZE, RULES, Options, Settings, check_together, find
 from engine.training import defaults
 from engine.worlds.generation import generate
@@ -55,9 +55,9 @@ class Task:
         inherited = world.settings_for(given)
         algo = {**inherited, **given}.get("algo", "")
         algorithm = learners.BUILT_IN.get(algo) or algorithm or learners.BUILT_IN[Settings.algo]
-        suited = algorithm.defaults({**inherited, **given}.get("explore"))
+        suited = suited_to(algorithm, {**inherited, **given}.get("explore"))
         usual = {name: x.default for name, x in known_to(algorithm).items() if name not in CORE}
-        chosen = {**usual, **checked(suited, algorithm), **inherited, **given}
+        chosen = {**usual, **suited, **inherited, **given}
         if world.maze is not None:
             chosen = {"rows": world.maze.rows, "cols": world.maze.cols, **chosen}
 
@@ -126,11 +126,7 @@ class Task:
             autos.add("episodes")
         if "explore" in new:  # a learner may have other defaults for it
             ways = new["explore"], self.settings.explore
-            suited = {
-                name
-                for way in ways
-                for name in checked(self.algorithm.defaults(way), self.algorithm)
-            }
+            suited = {name for way in ways for name in suited_to(self.algorithm, way)}
             autos |= {"q_init", *suited} - given.keys()
         if autos:
             fresh = Task.make(self.world, given, self.algorithm, same_map=True)

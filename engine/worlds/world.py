@@ -58,6 +58,16 @@ class World:
                 raise QmazeError("map: a change must keep the rows and columns of the first map.")
             before = step
 
+    @property
+    def has_tiles(self) -> bool:
+        """Of its own, which may pay anything."""
+        return self.maze is not None and bool(self.maze.tiles)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the settings' four rewards are all that it pays."""
+        return self.table is None and not self.has_tiles
+
     def maze_at(self, stage: int) -> Maze | None:
         return self.changes[stage - 1].maze if stage else self.maze
 

@@ -113,7 +113,7 @@ class Edit(Working):
 
         names, rows = list(known), (len(known) + 1) // 2
         pairs = (names[row::rows] for row in range(rows))
-        where = "({},{})".format(*self._maze.cell(self._cursor))
+        where = self.tracked.task.place(self._cursor)
         return [
             heading("brush", where),
             *(line(*(x for name in pair for x in brush(name))) for pair in pairs),

@@ -25,8 +25,12 @@ def command(task: Task) -> str:
     given = {name: options[name] for name in task.given}
     while True:
         fresh = Task.make(task.world, given, task.algorithm).settings.options()
-        differing = [name for name in options if fresh[name] != options[name] and name not in given]
-        if not (differing := [name for name in differing if options[name] is not None]):
+        differing = [
+            name
+            for name, value in options.items()
+            if value not in (fresh[name], None) and name not in given
+        ]
+        if not differing:
             break
         given |= {name: options[name] for name in differing}
 

@@ -11,7 +11,7 @@ import numpy as np
 from engine.analysis.assessment import Assessment
 from engine.analysis.truth import AS_OFTEN, Truth
 from engine.learners.base import Learner
-from engine.options import SETTINGS, checked, flags
+from engine.options import SETTINGS, flags, suited_to
 from engine.settings import Options, Settings
 from engine.support import wording
 from engine.training import defaults
@@ -55,7 +55,7 @@ class Case:
             for name in ("algo", "explore", "wind", "slip", "gusts", "random_starts")
         }
         chosen = {
-            **checked(algorithm.defaults(now["explore"]), algorithm),
+            **suited_to(algorithm, now["explore"]),
             **self._vouched_for(posed),
             **posed,
         }

@@ -217,7 +217,7 @@ def cut_off_from_prizes(case: Case) -> Finding | None:
 
 def settled_for_less(case: Case) -> Finding | None:
     """Where there is more than one prize, the first that is found hides the rest."""
-    prizes = not case.mdp.has_goal or (case.task.maze and case.task.maze.tiles)
+    prizes = not case.mdp.has_goal or case.task.world.has_tiles
     if not prizes or case.settings.q_init >= case.hopeful or case.hopeful <= 0:
         return None
     cause = "It settled for what it found first, as Q started below what the best way is worth."

@@ -39,8 +39,7 @@ def cap_too_low(case: Case) -> Finding | None:
 
 
 def optimum_avoids_goal(case: Case) -> Finding | None:
-    plain = case.task.world.table is None and not (case.task.maze and case.task.maze.tiles)
-    paces = plain and _pacing_pays(case.settings)
+    paces = case.task.world.is_plain and _pacing_pays(case.settings)
     if not (
         paces or (case.roomy.optimum_avoids and not case.truth.arrives(case.truth.optimum.policy))
     ):

@@ -19,7 +19,8 @@ from engine.worlds.tiles import KEYS, STANDARD, Tile, check_symbol
 from engine.worlds.world import LIKE_A_STEP, Change, World
 
 MOST_CHANGES = 100
-_KEYS = ("title", "note", "map", "push", "tiles", "change", "experiment", *SETTINGS)
+_SECTIONS = "tiles", "change", "experiment"
+_KEYS = ("title", "note", "map", "push", *_SECTIONS, *SETTINGS)
 _STEP_REWARD = "step-reward", "step_reward"
 
 
@@ -87,7 +88,7 @@ def _map_text(maze: Maze) -> str:
 def _unknown(key: str, value: object) -> str:
     if isinstance(value, dict):
         otherwise = "The only sections are [tiles], [[change]] and [experiment]."
-        return f"{quoted(key)} is a section. {did_you_mean(key, _KEYS[4:7], otherwise)}"
+        return f"{quoted(key)} is a section. {did_you_mean(key, _SECTIONS, otherwise)}"
     hint = did_you_mean(key, _KEYS, "Use map, push, tiles, title, note or a flag's name.")
     return f"unknown key {quoted(key.replace('_', '-'))}. {hint.replace('_', '-')}"
 
