@@ -55,8 +55,9 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         if (stage := self.task.world.stage_at(self.total_steps)) != self.task.stage:
             self.task = self.task.at_stage(stage)
             vars(self).pop("P", None)
-        starts = np.flatnonzero(self.initial_state_distrib)
-        self.state = int(self.np_random.choice(starts, p=self.initial_state_distrib[starts]))
+        chances = self.initial_state_distrib
+        starts = np.flatnonzero(chances)
+        self.state = int(self.np_random.choice(starts, p=chances[starts]))
         self.steps = 0
         return self.state, self._info()
 

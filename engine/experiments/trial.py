@@ -58,7 +58,7 @@ class Trial:
 
     @cached_property
     def assessment(self) -> Assessment:
-        return Assessment(Progress.of(self.run), self.truth)
+        return Assessment(Progress.of(self.run, with_policy=False), self.truth)
 
     @property
     def optimum(self) -> Solution:

@@ -208,8 +208,10 @@ def ill_matched(case: Case) -> Finding | None:
 
 def cut_off_from_prizes(case: Case) -> Finding | None:
     """With no goal, an episode must be long enough to get to the best round, and to go round."""
+    if case.mdp.has_goal:
+        return None
     moves, cap = case.mdp.route(case.truth.optimum.policy).moves, case.settings.max_steps
-    if case.mdp.has_goal or cap >= min(2 * moves, case.usual.max_steps):
+    if cap >= min(2 * moves, case.usual.max_steps):
         return None
     cause = f"Episodes end after {wording.count(cap, 'step')}, and the best round takes {moves:,}."
     return case.finding("step-cap-too-low", cause, max_steps=case.usual.max_steps)
