@@ -35,4 +35,7 @@ class Series:
                 doubt = np.abs(ratios - ratio).max(initial=0) * np.abs(going_on).max()
                 if doubt <= 1e-13 * np.abs(whole).max():
                     return whole
-        raise QmazeError("This world branches too widely to be solved exactly within 1 GB.")
+        raise QmazeError(
+            "This world branches too widely to be solved directly within 1 GB, and its values "
+            f"had not settled after {_MOST_TERMS:,} sweeps. Use a lower γ."
+        )
