@@ -260,3 +260,14 @@ def test_a_file_that_is_no_lesson_is_refused(tmp_path, content, complaint):
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(QmazeError, match="this is a folder"):
         lessons.load(str(tmp_path))
+
+
+@pytest.mark.parametrize("stage", ['map = "S#\\n#G"', 'world = "corner.txt"'])
+def test_a_map_is_read_with_the_moves_that_are_used_on_it(tmp_path, stage):
+    (tmp_path / "corner.txt").write_text("S#\n#G")
+    path, text = tmp_path / "mine.toml", MINE.replace('map = "S..G"', stage)
+    path.write_text(text.replace("episodes = 300", 'moves = "king"'))
+    assert lessons.load(str(path)).parts[0].variants[0].task().mdp.shortest == 1
+    path.write_text(text)
+    with pytest.raises(QmazeError, match="cannot be reached"):
+        lessons.load(str(path))

@@ -9,8 +9,8 @@ from engine.experiments.experiment import Variant
 from engine.experiments.measures import MEASURES, Measure
 from engine.loading import BUILT_IN_WORLDS
 from engine.options import checked
-from engine.settings import Options
-from engine.worlds.formats.maze_file import numbered, read_maze
+from engine.settings import Options, Settings
+from engine.worlds.formats.maze_file import Reading, numbered, read_maze
 from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.toml import Section
 from tui.lessons.lesson import Lesson, Part
@@ -71,21 +71,24 @@ def _measure(section: Section, name: str) -> Measure:
 
 
 def _variants(part: Section, folder: Path) -> tuple[Variant, ...]:
-    world, shared = _world(part, folder), _settings(part, part.get("settings", dict, {}))
+    shared = _settings(part, part.get("settings", dict, {}))
     variants: dict[str, Variant] = {}
     for section in part.sections("variant", 1, 4):
-        variant = _variant(section, _world(section, folder) or world, shared)
+        variant = _variant(section, part, folder, shared)
         if variants.setdefault(variant.label, variant) is not variant:
             raise section.refusal(f"there is already a variant called {variant.label!r}.")
     return tuple(variants.values())
 
 
-def _variant(section: Section, world: World | None, shared: Options) -> Variant:
+def _variant(section: Section, part: Section, folder: Path, shared: Options) -> Variant:
     label = section.line("label")
     if len(label) > MAX_LABEL:
         raise section.refusal(f"label has {len(label)} characters. Use at most {MAX_LABEL}.")
     own = {key: value for key, value in section.table.items() if key not in ("label", *_STAGE)}
-    variant = Variant(label, world, {**shared, **_settings(section, own)})
+    settings = {**shared, **_settings(section, own)}
+    moves = settings.get("moves")
+    world = _world(section, folder, moves) or _world(part, folder, moves)
+    variant = Variant(label, world, settings)
     if ":" in variant.settings.get("algo", ""):
         known = ", ".join(learners.BUILT_IN)
         raise section.refusal(f"algo: a lesson file never loads code. Use one of {known}.")
@@ -104,28 +107,30 @@ def _settings(section: Section, options: Options) -> Options:
         return checked(options)
 
 
-def _world(section: Section, folder: Path) -> World | None:
+def _world(section: Section, folder: Path, moves: str | None) -> World | None:
     if all(key in section for key in _STAGE):
         raise section.refusal("it has both a world and a map. Keep one.")
     if "map" in section:
-        return _drawn_world(section)
-    return _named_world(section, folder) if "world" in section else None
+        return _drawn_world(section, moves)
+    return _named_world(section, folder, moves) if "world" in section else None
 
 
-def _drawn_world(section: Section) -> World:
+def _drawn_world(section: Section, moves: str | None) -> World:
+    how = Reading(rules=Settings(moves=moves or Settings.moves))
     try:
-        maze, _ = read_maze(numbered(section.get("map", str)))
+        maze, _ = read_maze(numbered(section.get("map", str)), how)
     except Fault as fault:
         raise section.refusal(str(fault.within("map"))) from None
     return World(maze)
 
 
-def _named_world(section: Section, folder: Path) -> World:
+def _named_world(section: Section, folder: Path, moves: str | None) -> World:
     name = section.line("world")
     if name.lower().startswith("gym:"):
         raise section.refusal("world: a lesson file never loads code, and gym: would.")
     with section.blamed():
-        return engine.load_world(name if name.lower() in BUILT_IN_WORLDS else folder / name)
+        source = name if name.lower() in BUILT_IN_WORLDS else folder / name
+        return engine.load_world(source, moves=moves)
 
 
 def _claim(claim: Section, labels: tuple[str, ...]) -> Claim:
