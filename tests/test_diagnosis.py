@@ -152,3 +152,12 @@ def test_every_learner_is_healthy_by_default(algo):
 @pytest.mark.parametrize("world", BUILT_IN_WORLDS)
 def test_every_built_in_world_is_healthy_by_default(world):
     assert codes(train(f"--world {world}")) == []
+
+
+@pytest.mark.parametrize(("moves", "remedy"), [("king", {"gusts": False}), ("four", {})])
+def test_gusts_are_blamed_and_stilled_unless_they_are_the_only_way_through(moves, remedy):
+    ledge = engine.Maze(("TTTTTTTTT", "S.......G", "TTTTTTTTT"), (0, 1, 1, 1, 1, 1, 1, 1, 0))
+    posed = {"moves": moves, "gusts": True, "goal_reward": 1e6}
+    finding = engine.diagnose(engine.train(ledge, episodes=50, **posed))[0]
+    assert (finding.code, finding.remedy) == ("too-much-noise", remedy)
+    assert finding.message.endswith("Turn the gusts off." if remedy else "known to cure that.")

@@ -104,9 +104,18 @@ def long_odds(case: Case) -> Finding | None:
     odds = wording.share(case.truth.best_arrival)
     cause = f"{name} is the cause: even the best policy arrives only {odds} of the time."
     if world.table is None:
-        return case.finding("too-much-noise", cause, wind=0.0, slip=0.0)
+        gusts = _needs_gusts(case)
+        cause += " Turn the gusts off." if rules.gusts and not gusts else ""  # no flag does
+        calm = case.finding("too-much-noise", cause, wind=0.0, slip=0.0, gusts=gusts)
+        return calm if calm.remedy else case.finding("too-much-noise", f"{cause} {NO_CURE}")
     advice = "Try --gym-arg is_slippery=false." if world.maze else NO_CURE
     return case.finding("too-much-noise", f"{cause} {advice}")
+
+
+def _needs_gusts(case: Case) -> bool:
+    """Whether a steady push would bar every way to the goal."""
+    steady = {"wind": 0.0, "slip": 0.0, "gusts": False}
+    return case.settings.gusts and case.task.changed(**steady).mdp.shortest is None
 
 
 def _pacing_pays(rules: Settings) -> bool:
