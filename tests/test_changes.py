@@ -129,3 +129,17 @@ async def test_the_app_stops_at_the_total():
     async with playing(total_steps=2500) as app:
         await app.train()
         await app.sees("step 2,500/2,500", "Done after")
+
+
+@pytest.mark.parametrize("step", [1, 500])
+def test_a_change_of_map_is_not_blamed_for_a_timid_learner(step):
+    maze = engine.load_world("dyna").maze
+    world = World(maze, changes=(Change(step, maze.painted({(0, 0): "#"})),))
+    runs = [engine.train(world, alpha=0.0005, seed=seed) for seed in range(5)]
+    first = [found[0] for run in runs if (found := engine.diagnose(run))]
+    assert len(first) >= 4 and all("At α = 0.0005" in each.cause for each in first)
+
+
+def test_a_limit_on_steps_that_was_far_from_reached_is_left_alone():
+    (finding, *_) = engine.diagnose(engine.train(total_steps=10**7, episodes=5))
+    assert "episodes" in finding.remedy and "total_steps" not in finding.remedy

@@ -116,9 +116,9 @@ class Case:
     def finding(self, code: str, cause: str, **remedy: Any) -> Finding:
         """The remedy is rounded as it will be printed, and keeps only what it changes."""
         now = self.settings.options()
-        if self.settings.total_steps and "episodes" in remedy:  # then steps are what ran out
+        if (limit := self.settings.total_steps) and "episodes" in remedy:  # they need steps too
             more = max(1.0, remedy["episodes"] / max(1, self.progress.episodes))
-            remedy["total_steps"] = math.ceil(min(more, 100) * self.settings.total_steps)
+            remedy["total_steps"] = max(limit, math.ceil(min(more, 100) * self.progress.steps))
             if self.settings.episodes is None:
                 del remedy["episodes"]
         changes = {name: _as_printed(name, each) for name, each in remedy.items()}

@@ -184,6 +184,8 @@ def out_of_date(case: Case) -> Finding | None:
     if not case.task.stage:
         return None
     step = case.task.world.changes[case.task.stage - 1].step
+    if step < len(case.mdp.event[case.mdp.live]):  # too soon even to have stood in every cell
+        return None
     cause = f"The map changed after step {step:,}, and it still goes by what it learned before."
     rules, worth = case.settings, max(abs(case.hopeful), abs(case.truth.optimum.value))
     looking: dict[str, Any] = {
@@ -228,7 +230,6 @@ def settled_for_less(case: Case) -> Finding | None:
 
 CAUSES = (  # the likeliest first
     cut_off_from_prizes,
-    out_of_date,
     ill_matched,
     pessimistic,
     cheap_bumps,
@@ -237,6 +238,7 @@ CAUSES = (  # the likeliest first
     cap_often_hit,
     short_sighted,
     timid,
+    out_of_date,
     overconfident,
     jittery,
     kept_exploring,
