@@ -13,7 +13,7 @@ from engine.learners import BUILT_IN
 from engine.options import SETTINGS
 from engine.support.wording import setting_text
 from tui.keys import keys_of
-from tui.modes.base import Mode
+from tui.mode import Mode
 from tui.modes.bellman import BellmanMode
 from tui.modes.challenge import Challenge
 from tui.modes.drive import Drive

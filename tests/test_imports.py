@@ -33,9 +33,11 @@ TUI = [
     "__main__",
     "cli",
     "app",
+    "input_queue",
     "screen",
     "modes",
     "controller",
+    "mode",
     "dialogs",
     "widgets",
     "lessons",
@@ -80,8 +82,7 @@ def test_every_module_imports_only_from_the_layers_below():
         return layers.index(".".join(module.split(".")[:2]))
 
     for module, imported in graph().items():
-        late = {"tui.modes.base"} if module == "tui.controller" else set()  # for its type alone
-        for each in imported - late:
+        for each in imported:
             assert layer(module) <= layer(each), f"{module} imports {each}"
 
 

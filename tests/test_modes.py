@@ -98,7 +98,8 @@ async def test_a_drag_paints_and_is_undone_as_one():
         await app.press("m")
         await app.pilot.mouse_down(offset=(5, 6))
         for state in 19, 20:
-            app.controller.act(lambda state=state: app.controller.mode.clicked(state, True))
+            app.app.inputs.add(lambda state=state: app.controller.mode.clicked(state, True))
+        await app.press()
         await app.sees("is now 16")
         assert app.run.task.maze.lines[2].startswith("###.")
         await app.press("u")

@@ -7,7 +7,8 @@ import engine
 from engine.saving import storage
 from tests.test_run import RULES
 from tui.state import autosave
-from tui.state.session import MOST_UNDO, Session
+from tui.state.session import Session
+from tui.state.undo import MOST_UNDO
 
 
 def trained(episodes=50, **settings):
@@ -21,60 +22,60 @@ def saved_runs(session):
     return storage.open_groups("all")
 
 
-def test_rewinding_to_the_start_keeps_changes_made_there():
+async def test_rewinding_to_the_start_keeps_changes_made_there():
     session = trained(0)
-    session.configure({"wind": 0.2})
-    session.edit(session.task.maze.painted({(0, 7): "."}))
+    await session.configure({"wind": 0.2})
+    await session.edit(session.task.maze.painted({(0, 7): "."}))
     session.tracked.advance(3000)
-    while session.rewind(forward=False):
+    while await session.rewind(forward=False):
         pass
     assert (session.run.steps, session.run.settings.wind, session.task.maze[0, 7]) == (0, 0.2, ".")
 
 
-def test_an_edited_maze_is_autosaved_even_after_a_new_one():
+async def test_an_edited_maze_is_autosaved_even_after_a_new_one():
     session = trained(0)
     saver = autosave.Autosave(session)
-    session.edit(session.task.maze.painted({(0, 7): "."}))
-    session.new_maze()
+    await session.edit(session.task.maze.painted({(0, 7): "."}))
+    await session.new_maze()
     saver.save_now()
     _, earlier = storage.open_groups(saver.path)
     assert [each.task.maze[0, 7] for (each,) in earlier] == [".", "#"]
 
 
-def test_all_that_undo_holds_is_saved_in_order():
+async def test_all_that_undo_holds_is_saved_in_order():
     session = trained(300)
-    session.edit(session.task.maze.painted({(0, 7): "."}))
+    await session.edit(session.task.maze.painted({(0, 7): "."}))
     for _ in range(3):
-        session.new_maze()
+        await session.new_maze()
         session.tracked.step()
     resumed = Session(*saved_runs(session))
-    while what := session.undo():
-        assert resumed.undo() == what
+    while what := await session.undo():
+        assert await resumed.undo() == what
         assert (resumed.task.maze, resumed.run.steps) == (session.task.maze, session.run.steps)
     assert resumed.run.episodes == 300
 
 
-def test_what_was_made_by_hand_goes_last():
+async def test_what_was_made_by_hand_goes_last():
     session = trained(0)
-    session.edit(edited := session.task.maze.painted({(0, 7): "."}))
+    await session.edit(edited := session.task.maze.painted({(0, 7): "."}))
     for _ in range(MOST_UNDO + 20):
-        session.new_maze()
+        await session.new_maze()
         session.tracked.advance(50)
     assert edited in [group[0].task.maze for group in saved_runs(session)[1]]
 
 
-def test_many_strokes_do_not_push_training_out():
+async def test_many_strokes_do_not_push_training_out():
     session = trained(300)
-    session.new_maze()
+    await session.new_maze()
     for stroke in range(MOST_UNDO + 20):
-        session.edit(session.task.maze.painted({(1, 1): ".T"[stroke % 2]}))
+        await session.edit(session.task.maze.painted({(1, 1): ".T"[stroke % 2]}))
     assert max(entry.runs[0].episodes for entry in session.undos) == 300
 
 
-def test_an_old_autosave_with_an_edit_outlives_larger_ones():
+async def test_an_old_autosave_with_an_edit_outlives_larger_ones():
     folder = autosave.Autosave(session := trained(0)).path.parent
     folder.mkdir(parents=True)
-    session.edit(session.task.maze.painted({(0, 7): "."}))
+    await session.edit(session.task.maze.painted({(0, 7): "."}))
     storage.write(session.groups(), folder / "edit.qmaze")
     for number in range(autosave.NEWEST + autosave.LARGEST + 2):
         engine.save(engine.train(episodes=60), folder / f"{number}.qmaze")
@@ -85,12 +86,12 @@ def test_an_old_autosave_with_an_edit_outlives_larger_ones():
     assert folder / "edit.qmaze" in autosave.saves()
 
 
-def test_a_learner_that_cannot_be_saved_costs_only_that_attribute():
+async def test_a_learner_that_cannot_be_saved_costs_only_that_attribute():
     session = trained(5, algo=f"{RULES}:MyRule")
     session.run.learner.log, session.run.learner.loop = Path(), []
     session.run.learner.loop.append(session.run.learner.loop)
     saver = autosave.Autosave(session)
-    session.switch("sarsa")
+    await session.switch("sarsa")
     session.tracked.advance(7)
     saver.save_now()
     assert "self.log holds a PosixPath" in saver.problem
@@ -99,37 +100,37 @@ def test_a_learner_that_cannot_be_saved_costs_only_that_attribute():
     assert own.episodes == 5 and "self.log, self.loop" in own.marks[-1][1]
 
 
-def test_your_own_learners_run_outlives_a_new_world_and_a_resume_without_it():
+async def test_your_own_learners_run_outlives_a_new_world_and_a_resume_without_it():
     session = trained(5, algo=f"{RULES}:MyRule")
-    session.switch("sarsa")
-    session.choose_world(engine.load_world("cliff"))
+    await session.switch("sarsa")
+    await session.choose_world(engine.load_world("cliff"))
     without = Session(*saved_runs(session))
-    assert without.undo() and without.run.settings.algo == "sarsa"
+    assert await without.undo() and without.run.settings.algo == "sarsa"
     saved_runs(without)
     assert engine.load("all", f"{RULES}:MyRule").episodes == 5
 
 
-def test_what_was_undone_survives_the_next_change():
+async def test_what_was_undone_survives_the_next_change():
     session = trained(300)
-    session.new_maze()
+    await session.new_maze()
     session.tracked.advance(10)
-    session.undo()
-    session.reset()
+    await session.undo()
+    await session.reset()
     assert 10 in [entry.steps for entry in session.undos]
 
 
-def test_auto_means_auto_again():
+async def test_auto_means_auto_again():
     session = trained(0)
     for options in {"gamma": 0.5}, {"gamma": "auto"}, {"rows": 31}:
-        session.configure(options)
+        await session.configure(options)
     assert session.run.settings.gamma == engine.make_task(rows=31).settings.gamma
 
 
-def test_train_resumes_the_named_run_and_keeps_the_other(qmaze):
+async def test_train_resumes_the_named_run_and_keeps_the_other(qmaze):
     session = trained(5)
-    session.reset()
+    await session.reset()
     session.tracked.advance(10**6, 5)
-    session.switch("sarsa", place=1)
+    await session.switch("sarsa", place=1)
     saved_runs(session)
     found = json.loads(qmaze("train --json --resume all --save all --algo sarsa --episodes 9")[1])
     assert found["settings"]["algo"] == "sarsa"

@@ -5,10 +5,14 @@ import contextlib
 import gc
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from textual import events
+from textual.errors import NoWidget
+from textual.message_pump import MessagePump
 
 from tui.controller import Controller
+from tui.input_queue import Input, InputQueue
 from tui.modes.home import Home
 from tui.screen import MainScreen
 from tui.state import autosave, stuck
@@ -37,9 +41,10 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
             session, Playback(speed), BackgroundJobs(self._deliver), self, Home
         )
         self.autosave = autosave.Autosave(session)
-        self.main_screen = MainScreen(self.controller)
-        self.opening: Callable[[Controller], None] = lambda controller: None
-        self._leaving = False
+        self.inputs = InputQueue()
+        self.main_screen = MainScreen(self.controller, self.inputs.follow_up)
+        self.opening: Callable[[Controller], object] = lambda controller: None
+        self._leaving = self._winding_down = False
 
     def get_default_screen(self) -> MainScreen:
         return self.main_screen
@@ -50,8 +55,8 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
             system.on_termination(self._terminated)
         self.run_worker(self.controller.playback.drive(self.controller))
         self.set_interval(autosave.EVERY, self._save_in_passing)
-        self.opening(self.controller)
-        self.redraw()
+        self.run_worker(self.inputs.serve(self._handle))
+        self.inputs.follow_up(partial(self.opening, self.controller))
         self.call_after_refresh(gc.freeze)
 
     def redraw(self, eager: bool = True) -> None:
@@ -62,25 +67,57 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     def bulk(self) -> tuple[Sequence[Box], Sequence[int]]:
         return self.main_screen.bulk()
 
-    def on_key(self, event: events.Key) -> None:
+    @property
+    def impatient(self) -> bool:
+        return self._winding_down or self.inputs.holds("escape", "space", "q")
+
+    async def on_event(self, event: events.Event) -> None:
+        hovers = isinstance(event, events.MouseMove) and not event.button
+        if hovers or event.is_forwarded or not isinstance(event, events.InputEvent | events.Paste):
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and event.key == "ctrl+c":
+            self._wind_down(self.leave)
+        elif isinstance(event, events.Key) and event.key == "ctrl+z":
+            self.action_suspend_process()
+        else:
+            self.inputs.add(event)
+
+    async def _handle(self, event: Input) -> None:
+        if self._leaving:
+            return
+        controller, changes = self.controller, self.controller.session.changes
         self.note_key()
-        self._press(event.character if event.is_printable and event.character else event.key)
+        async with controller.playback.turn:
+            if isinstance(event, events.Key):
+                await self._press(
+                    event.character if event.is_printable and event.character else event.key
+                )
+            elif isinstance(event, events.Paste):
+                if controller.dialog and controller.dialog.types_text:
+                    for character in filter(str.isprintable, event.text[:300]):
+                        await self._press(character)
+            elif isinstance(event, events.Event):
+                await self._hand_to_textual(event)
+            else:
+                await controller.do(event)
+        if controller.session.changes != changes and controller.session.run.algorithm.own:
+            self._save_in_passing()  # the learner's next step may end the process
 
-    def on_paste(self, event: events.Paste) -> None:
-        if self.controller.dialog and self.controller.dialog.types_text:
-            for character in filter(str.isprintable, event.text[:300]):
-                self._press(character)
-
-    def _press(self, key: str) -> None:
+    async def _press(self, key: str) -> None:
         typing = self.controller.dialog and self.controller.dialog.types_text and key != " "
-        if not self._leaving:
-            changes = self.controller.session.changes
-            self.controller.press(key if typing else _ALIASES.get(key, key))
-            if (
-                self.controller.session.changes != changes
-                and self.controller.session.run.algorithm.own
-            ):
-                self._save_in_passing()  # the learner's next step may end the process
+        await self.controller.do(
+            partial(self.controller.press, key if typing else _ALIASES.get(key, key))
+        )
+
+    async def _hand_to_textual(self, event: events.Event) -> None:
+        """Return once it, and the messages that it causes, have passed through every widget."""
+        await super().on_event(event)
+        target = self.mouse_captured or self.focused or self.screen
+        if isinstance(event, events.MouseEvent) and not self.mouse_captured:
+            with contextlib.suppress(NoWidget):
+                target, _ = self.get_widget_at(*event.screen_offset)
+        for pump in 2 * target.ancestors_with_self:
+            await _drained(pump)
 
     def on_resize(self) -> None:
         self.call_later(self.redraw)
@@ -102,26 +139,42 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
                 self.controller.say(self.autosave.problem, Ink.WARN)
 
         job, known = self.controller.jobs["autosave"], self.autosave.problem
-        if not (self.controller.held or job.busy) and (write := self.autosave.prepare()):
+        if not job.busy and (write := self.autosave.prepare()):
             job.start(write, tell)
-
-    def _save_at_last(self) -> None:
-        self._leaving = True
-        self.controller.wind_down()
-        self.controller.jobs["session"].wait(stuck.LIMIT + 1.5)
-        if not self.controller.held:
-            self.autosave.save_now()
 
     def leave(self, status: int = 0) -> None:
         if not self._leaving:
-            self._save_at_last()
+            self._leaving = True
+            self.controller.playback.pause()
+            self.autosave.save_now()
             self.exit_soon(status)
+
+    def _wind_down(self, then: Callable[[], None]) -> None:
+        """Give what was typed a little while to be done."""
+
+        async def wait() -> None:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.inputs.idle.wait(), stuck.LIMIT + 1.5)
+            then()
+
+        self._winding_down = True
+        self.run_worker(wait())
 
     def _terminated(self, signal: int) -> None:
         if signal == _HUNG_UP and not os.isatty(1):
             self.hung_up()
-        self.leave(128 + signal)
+        else:
+            self._wind_down(partial(self.leave, 128 + signal))
 
     def hung_up(self) -> None:
-        self._save_at_last()
-        os._exit(128 + _HUNG_UP)
+        def vanish() -> None:
+            self.autosave.save_now()
+            os._exit(128 + _HUNG_UP)
+
+        self._wind_down(vanish)
+
+
+async def _drained(pump: MessagePump) -> None:
+    done = asyncio.Event()
+    if pump.call_later(done.set):
+        await done.wait()

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from inspect import isawaitable
 from typing import TypeVar
 
-Method = TypeVar("Method", bound=Callable[..., None])
+Action = Callable[[], object]  # it may be async
+Method = TypeVar("Method", bound=Callable[..., object])
 _SHOWN = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
 
 
@@ -37,6 +39,11 @@ def key(names: str, label: str, help: str) -> Callable[[Method], Method]:
         return method
 
     return bind
+
+
+async def perform(action: Action) -> None:
+    if isawaitable(result := action()):
+        await result
 
 
 def keys_of(cls: type) -> tuple[Key, ...]:

@@ -1,6 +1,7 @@
 """The one Textual screen: it lays the widgets out, and hands them what the mode has to show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -8,8 +9,9 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from tui.controller import Controller
-from tui.modes.base import View
-from tui.style.lines import Card, Line, fixed, wrapped
+from tui.keys import Action
+from tui.mode import View
+from tui.style.lines import Line, fixed, wrapped
 from tui.style.theme import Ink, Look
 from tui.terminal.wire import Box
 from tui.widgets.lines import Lines
@@ -25,9 +27,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (170, "-vast")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]  # noqa: RUF012
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, act: Callable[[Action], None]) -> None:
         super().__init__()
-        self.controller = controller
+        self.controller, self._act = controller, act
         self.top, self.keys = Lines("top", Ink.BAR), Lines("keys", Ink.BAR)
         self.mazes = MazeView("first"), MazeView("second")
         self.panels = Lines("panel"), Lines("other-panel")
@@ -41,18 +43,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def show(self, look: Look, eager: bool) -> None:
         controller, mode = self.controller, self.controller.mode
-        if (
-            not controller.held
-        ):  # otherwise a job is changing the runs, and only the notice is drawn
-            self._view = view = mode.view(eager)
-            self.middle.set_classes(_LAYOUTS[len(view.pictures)])
-            for maze, picture in zip(self.mazes, view.pictures, strict=False):
-                maze.show(picture, look)
-            # A hidden panel is emptied, or its card would keep old runs alive.
-            for panel, card in zip(self.panels, [*view.panels, fixed([])], strict=False):
-                panel.show(self._unless_held(card), look)
-            keys = mode.footer_keys()
-            self.keys.show(lambda width, _: [bars.footer(keys, width)], look)
+        self._view = view = mode.view(eager)
+        self.middle.set_classes(_LAYOUTS[len(view.pictures)])
+        for maze, picture in zip(self.mazes, view.pictures, strict=False):
+            maze.show(picture, look)
+        # A hidden panel is emptied, or its card would keep old runs alive.
+        for panel, card in zip(self.panels, [*view.panels, fixed([])], strict=False):
+            panel.show(card, look)
+        keys = mode.footer_keys()
+        self.keys.show(lambda width, _: [bars.footer(keys, width)], look)
         title, tracked, training = mode.title, mode.tracked, mode.training
         self.top.show(
             lambda width, _: [bars.top_line(title, tracked, controller.playback, training, width)],
@@ -62,10 +61,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
         text, ink = controller.message or told
         self.verdict.show(lambda width, _: wrapped(text, width, ink), look)
         self._show_overlay(look)
-
-    def _unless_held(self, card: Card) -> Card:
-        """A resize redraws a card at once, and must not read a run that a job is changing."""
-        return lambda width, height: [] if self.controller.held else card(width, height)
 
     def _show_overlay(self, look: Look) -> None:
         (width, height), dialog = self.app.size, self.controller.dialog
@@ -93,17 +88,17 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_maze_view_cell_picked(self, event: MazeView.CellPicked) -> None:
         controller, states = self.controller, self.controller.mode.tracked.run.mdp.states
-        if not (controller.dialog or controller.held) and event.state < states:
-            controller.act(lambda: controller.mode.clicked(event.state, event.dragged))
+        if not controller.dialog and event.state < states:
+            self._act(partial(controller.mode.clicked, event.state, event.dragged))
 
     def on_lines_pressed(self, event: Lines.Pressed) -> None:
         if (event.source is self.overlay) == bool(self.controller.dialog):
-            self.controller.press(event.key)
+            self._act(partial(self.controller.press, event.key))
 
     def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
         if self.controller.dialog:
-            self.controller.press("down")
+            self._act(partial(self.controller.press, "down"))
 
     def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
         if self.controller.dialog:
-            self.controller.press("up")
+            self._act(partial(self.controller.press, "up"))

@@ -130,9 +130,7 @@ class Table:
 
     def array(self) -> Floats:
         """A copy of Q, indexed [state, action]."""
-        pieces = (self.q[first : first + PIECE] for first in range(0, len(self.q), PIECE))
-        flat = [np.fromiter(chain.from_iterable(piece), float) for piece in pieces]
-        return np.concatenate(flat).reshape(len(self.q), -1)
+        return np.fromiter(chain.from_iterable(self.q), float).reshape(len(self.q), -1)
 
 
 class PlainTable(Table):

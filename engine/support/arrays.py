@@ -8,7 +8,7 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Codes = NDArray[np.uint8]
 
-PIECE = 4096  # states copied out of lists at a time, so that other threads get a turn
+PIECE = 4096  # states made into lists at a time, so that other threads get a turn
 
 
 def summed(places: Ints, values: Floats, size: int | None = None) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.mdp import MDP, Event
 from engine.streams import NOISE, SIDES, STARTS, Stream
-from engine.support.arrays import PIECE, Ints
+from engine.support.arrays import Ints
 from engine.support.native import Action, State, Whole
 
 _ENDS = [each.ends for each in Event]
@@ -95,13 +95,8 @@ class Environment:
     def visits(self) -> Ints:
         """How often each action was taken, indexed [state, action]."""
         counts = self.earlier_visits.astype(np.int64)
-        built, every_head, width = self._built.copy(), self._heads, counts.shape[1]
-        for first in range(0, min(len(built), len(every_head) // width), PIECE):
-            states = built[first : first + PIECE]
-            heads = every_head[first * width : (first + len(states)) * width]
-            counts[states] += np.fromiter([each.tries for each in heads], np.int64).reshape(
-                -1, width
-            )
+        tries = np.fromiter([each.tries for each in self._heads], np.int64)
+        counts[self._built] += tries.reshape(-1, counts.shape[1])
         return counts
 
     def _build(self, state: int) -> list[Outcome]:

@@ -36,7 +36,7 @@ class Player:
         for key in keys:
             self.send(key)
             await self.pilot.pause(0)
-        await self.until(lambda: not self.controller.held)
+        await self.until(self.app.inputs.idle.is_set)
         await self.pilot.pause(0)
 
     async def type(self, text):

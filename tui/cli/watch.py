@@ -78,7 +78,7 @@ def _also_held(session: Session) -> str:
 
 
 def show(
-    session: Session, args: Namespace, out: Output, opening: Callable[["Controller"], None]
+    session: Session, args: Namespace, out: Output, opening: Callable[["Controller"], object]
 ) -> int:
     speed = _speed(args.speed)
     if (
@@ -102,7 +102,7 @@ def show(
     finally:
         if app.watchdog:
             app.watchdog.cancel()
-        elif not app.controller.held:  # it did not leave of its own accord, so has not yet saved
+        else:  # it did not leave of its own accord, so has not yet saved
             app.autosave.save_now()
     for problem in filter(None, (app.controller.last_hang, app.autosave.problem)):
         out.complain(problem)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tui.keys import Action
 from tui.style.lines import GAP, RULE, Line, Span, line, spelt, strong
 from tui.style.theme import Ink
 
@@ -20,7 +21,7 @@ class Dialog:
     def body(self, width: int, height: int) -> Sequence[Line]:
         raise NotImplementedError
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> Action | None:
         raise NotImplementedError
 
     def card(self, width: int, height: int) -> list[Line]:

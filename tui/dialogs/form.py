@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui.dialogs.base import Dialog, moved, typed
+from tui.keys import Action
 from tui.style.lines import RULE, Line, Span, line, muted, spelt, wrapped
 from tui.style.theme import Ink
 
@@ -24,7 +25,7 @@ class Form(Dialog):
     types_text = True
 
     def __init__(
-        self, title: str, fields: Sequence[Field], submit: Callable[["Form"], None]
+        self, title: str, fields: Sequence[Field], submit: Callable[["Form"], object]
     ) -> None:
         moves = "↑↓←→ move   " if len(fields) > 1 else ""
         super().__init__(title, f"{moves}type a value   enter applies   esc cancels")
@@ -84,25 +85,26 @@ class Form(Dialog):
             )
         return [Span(label, Ink.MUTED, click=click), value, muted(note)]
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> Action | None:
         focus = self.fields[self._index]
         if key in ("backspace", "ctrl+u", "space") or len(key) == 1:
             focus.text = typed(focus.text if self._typing or key == "backspace" else "", key)[:1000]
             focus.edited, self._typing, self.error = True, True, ""
-            return
+            return None
         try:
             if focus.edited:
                 focus.check(focus.text.strip())
         except ValueError as error:
             self.refuse(getattr(error, "problem", str(error)))
-            return
+            return None
         self._typing, count = False, len(self.fields)
         if key == "enter":
-            self._submit(self)
-        elif key.startswith("pick "):
+            return lambda: self._submit(self)
+        if key.startswith("pick "):
             self._index = int(key[5:])
         elif key in ("left", "right"):
             across = self._index + (self._rows if key == "right" else -self._rows)
             self._index = across if 0 <= across < count else self._index
         else:
             self._index = moved(self._index, key, count)
+        return None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from tui.dialogs.base import Dialog, moved
+from tui.keys import Action
 from tui.style.lines import Card, Line, Span, line, wrapped
 from tui.style.theme import Ink
 
@@ -35,7 +36,6 @@ class Question(Dialog):
         ]
         return [*wrapped(self._text, width)[: height - 2], (), line(answers[0], "  ", answers[1])]
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> Action | None:
         self.done = key.lower() in ("y", "n", "enter")
-        if key.lower() == "y":
-            self._yes()
+        return self._yes if key.lower() == "y" else None

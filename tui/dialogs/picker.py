@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui.dialogs.base import Dialog, moved, typed
+from tui.keys import Action
 from tui.style.lines import GAP, RULE, Line, Span, line, muted, spelt, strong, wrapped
 from tui.style.theme import Ink
 
@@ -67,14 +68,15 @@ class Picker(Dialog):
         )
         return [search, *listed, *[()] * (size - len(listed)), line(RULE), *[*told, ()][:2]]
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> Action | None:
         matches = self._matches
         if key.startswith("pick "):
             self._index, key = int(key[5:]), "enter"
         if key == "enter" and self._index < len(matches):
             self.done = True
-            matches[self._index].pick()
-        elif (search := typed(self._search, key)) != self._search:
+            return matches[self._index].pick
+        if (search := typed(self._search, key)) != self._search:
             self._search, self._index = search, 0
         else:
             self._index = moved(self._index, key, len(matches))
+        return None

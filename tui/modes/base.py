@@ -1,8 +1,6 @@
 """What every mode has: a view to show, something to play, and the keys that work anywhere."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from engine.analysis.truth import by_value
@@ -11,11 +9,12 @@ from engine.support.wording import count
 from engine.worlds.moves import MOVES
 from tui.controller import Controller
 from tui.dialogs import Choice, Page, Picker
-from tui.keys import Key, key, keys_of
+from tui.keys import Key, key, keys_of, perform
+from tui.mode import Mode
 from tui.reports import verdicts
 from tui.reports.scenes import VIEWS
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import Card, Line, line, muted, spelt, strong, wrapped
+from tui.style.lines import Line, line, muted, spelt, strong, wrapped
 from tui.style.theme import Ink
 from tui.widgets.maze.painter import Flash, Picture
 
@@ -27,19 +26,8 @@ SYMBOLS = (
 )
 
 
-@dataclass(frozen=True)
-class View:
-    """One maze with a panel beside it, two with a panel under each, or a page of text."""
-
-    pictures: Sequence[Picture]
-    panels: Sequence[Card]
-    verdict: str
-    ink: int = Ink.TEXT
-
-
-class Mode:
+class BaseMode(Mode):
     name = ""
-    fastest = math.inf  # steps a second
     footer: tuple[str, ...] = ()  # the first of each key's names, most useful first
 
     def __init__(self, controller: Controller) -> None:
@@ -51,7 +39,6 @@ class Mode:
 
     @property
     def tracked(self) -> TrackedRun:
-        """The run that the top line describes."""
         return self.session.tracked
 
     @property
@@ -61,10 +48,6 @@ class Mode:
     @property
     def training(self) -> bool:
         return self.playback.running
-
-    def view(self, eager: bool) -> View:
-        """Unless `eager`, the costly parts may be a few frames old."""
-        raise NotImplementedError
 
     def label(self, bound: Key) -> str:
         return "Pause" if "space" in bound.names and self.training else bound.label
@@ -79,14 +62,15 @@ class Mode:
     def advance(self, steps: int) -> None:
         self.playback.pause()
 
-    def before_key(self, pressed: str) -> None:
-        """Called before any key's own method."""
+    async def press(self, key: str) -> None:
+        for each in keys_of(type(self)):
+            if key in each.names:
+                method = getattr(self, each.method)
+                await perform(partial(method, key) if each.takes_key else method)
+                return
 
-    def other_key(self, pressed: str) -> None:
-        """Called for a key, or a click on some text, that no method is bound to."""
-
-    def clicked(self, state: int, dragged: bool) -> None:
-        """A cell of the maze was clicked, or dragged over."""
+    async def clicked(self, state: int, dragged: bool) -> None:
+        pass
 
     def view_title(self, tracked: TrackedRun) -> str:
         """In a large maze, the scene for a new view takes a moment to come."""
@@ -169,17 +153,13 @@ class Mode:
     @key("ctrl+p", "Commands", "Find any action by its name.")
     def palette(self) -> None:
         choices = [
-            Choice(each.label, each.help, partial(self._run, name), name)
+            Choice(each.label, each.help, partial(self.press, name), name)
             for each in keys_of(type(self))
             if "ctrl+p" not in each.names
             for name in (each.names if each.takes_key else each.names[:1])
             if each.names[0] not in ("up", "7")
         ]
         self.controller.dialog = Picker("Commands", choices)
-
-    def _run(self, pressed: str) -> None:
-        self.controller.dialog = None
-        self.controller.press(pressed)
 
     @key("? f1", "Help", "Show these keys.")
     def help(self) -> None:

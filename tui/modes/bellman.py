@@ -12,7 +12,8 @@ from engine.support.wording import count, number
 from engine.training.task import Task
 from tui.controller import Controller
 from tui.keys import Key, key
-from tui.modes.base import Mode, View
+from tui.mode import View
+from tui.modes.base import BaseMode
 from tui.reports import scenes
 from tui.reports.scenes import Scale, Scene
 from tui.style.lines import Line, Span, heading, line, muted, table, wrapped
@@ -68,7 +69,7 @@ class _Work:
         return bool(self.latest) and self.latest[0].settled
 
 
-class BellmanMode(Mode):
+class BellmanMode(BaseMode):
     name = "Bellman mode"
     fastest = 2000
     footer = ("space", "s", "tab", "v", "0", "+", "escape", "?")
@@ -117,10 +118,11 @@ class BellmanMode(Mode):
         work.rounds = rounds = work.rounds or METHODS[self._method].rounds(task, truth.optimum)
         batch = min(work.owed, 1 if self._method == 2 else 1 + 50_000 // task.mdp.states)
         work.owed -= batch
+        before = work.latest
 
         def run_work() -> tuple[list[list[Estimate]], Scene]:
             found = [each for _, each in zip(range(batch), rounds, strict=False)]
-            latest = found[-1] if found else work.latest
+            latest = found[-1] if found else before
             if len(latest) == 1:
                 return found, scenes.solved(task, latest[0].solution, scale, wave=True)
             own = Scale.of(latest[0].solution.values[task.mdp.reachable])

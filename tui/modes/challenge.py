@@ -8,7 +8,8 @@ from engine.training.run import Run
 from engine.training.task import Task
 from tui.controller import Controller
 from tui.keys import Key, key
-from tui.modes.base import DIRECTIONS, Mode, View
+from tui.mode import View
+from tui.modes.base import DIRECTIONS, BaseMode
 from tui.reports import scenes
 from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, heading, table, wrapped
@@ -19,7 +20,7 @@ _SIDE = 11  # larger is no fun on foot
 _SHOWN = 5
 
 
-class Challenge(Mode):
+class Challenge(BaseMode):
     name = "the challenge"
     footer = ("up", "space", "r", "escape", "?")
 

@@ -6,7 +6,8 @@ from engine.support.wording import number
 from engine.training.episode import Step
 from tui.controller import Controller
 from tui.keys import key
-from tui.modes.base import DIRECTIONS, View
+from tui.mode import View
+from tui.modes.base import DIRECTIONS
 from tui.modes.challenge import Challenge
 from tui.modes.working import Working
 from tui.style.lines import Line, heading, table
@@ -34,9 +35,9 @@ class Drive(Working):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.restored()
+        self._score = Score(self.tracked.run.state)
 
-    def restored(self) -> None:
+    async def restored(self) -> None:
         self._score = Score(self.tracked.run.state)
 
     def view(self, eager: bool) -> View:
@@ -70,7 +71,7 @@ class Drive(Working):
         ]
         return [heading("score"), *table(rows, gap=3)]
 
-    def clicked(self, state: int, dragged: bool) -> None:
+    async def clicked(self, state: int, dragged: bool) -> None:
         here = self.tracked.run.state
         for direction in DIRECTIONS[: self.tracked.run.mdp.actions]:
             if self.moved(here, direction) == state and (state != here or direction == "5"):
@@ -80,7 +81,7 @@ class Drive(Working):
     @key("up down left right", "Move", "Move the agent; or click a cell next to it.")
     def move(self, pressed: str) -> None:
         if self._score.over:
-            self.restored()
+            self._score = Score(self.tracked.run.state)
         self._score.add(
             self.tracked.step(DIRECTIONS.index(pressed)), self.tracked.run.settings.gamma
         )
@@ -93,9 +94,9 @@ class Drive(Working):
             self.controller.say("This world has no such move. Change moves in the settings.")
 
     @key("space", "Hand back", "Let the learner take over, and train.")
-    def toggle(self) -> None:
+    async def hand_back(self) -> None:
         self.back()
-        self.controller.home.toggle()
+        await self.controller.home.press("space")
 
     @key("f", "Fog challenge", "Play a fresh maze in fog, and then see the learner try it.")
     def challenge(self) -> None:

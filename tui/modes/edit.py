@@ -12,9 +12,10 @@ from engine.worlds.maze import Cell, Maze
 from engine.worlds.tiles import CLIFF, FLOOR, GOAL, STANDARD, START, TRAP, WALL
 from tui.controller import Controller
 from tui.keys import key
+from tui.mode import View
 from tui.modes import forms
-from tui.modes.base import View
 from tui.modes.working import Working
+from tui.state.jobs import in_background
 from tui.state.overwriting import refuse_if_precious
 from tui.style.lines import Line, Span, heading, line, muted
 from tui.style.theme import Ink
@@ -84,7 +85,7 @@ class Edit(Working):
         assert self.tracked.task.maze is not None
         return self.tracked.task.maze
 
-    def restored(self) -> None:
+    async def restored(self) -> None:
         self._cursor = min(self._cursor, self.tracked.run.mdp.states - 1)
         self._brush = self._brush if self._brush in brushes(self._maze) else "w"
 
@@ -119,41 +120,39 @@ class Edit(Working):
             *(line(*(x for name in pair for x in brush(name))) for pair in pairs),
         ]
 
-    def other_key(self, pressed: str) -> None:
-        if pressed.startswith("brush "):
-            self._brush = pressed[-1]
+    async def press(self, key: str) -> None:
+        if key.startswith("brush "):  # a click on its name
+            self._brush = key[-1]
+        await super().press(key)
 
-    def clicked(self, state: int, dragged: bool) -> None:
+    async def clicked(self, state: int, dragged: bool) -> None:
         self._cursor = state
-        if dragged:
-            self._paint()
-        else:
-            self.paint()
+        await (self._paint() if dragged else self.paint())
 
     @key("up down left right", "Move", "Move the cursor.")
     def move_cursor(self, pressed: str) -> None:
         self._cursor = self.moved(self._cursor, pressed)
 
     @key("w f t c s g G", "Brush", "Paint a wall, floor, trap, cliff, start, goal or extra goal.")
-    def choose_brush(self, pressed: str) -> None:
+    async def choose_brush(self, pressed: str) -> None:
         self._brush = pressed
-        self.paint()
+        await self.paint()
 
     @key("1 2 3 4 5 6 7 8 9", "Tile", "Paint one of the tiles that the world file declares.")
-    def choose_tile(self, pressed: str) -> None:
+    async def choose_tile(self, pressed: str) -> None:
         if pressed in brushes(self._maze):
-            self.choose_brush(pressed)
+            await self.choose_brush(pressed)
 
     @key("enter", "Paint", "Paint with the same brush, or erase what it painted.")
-    def paint(self) -> None:
+    async def paint(self) -> None:
         brush, here = brushes(self._maze)[self._brush][0], self._maze[self._maze.cell(self._cursor)]
         erases = brush not in (FLOOR, START, GOAL) and here == (
             GOAL if brush == EXTRA_GOAL else brush
         )
         self._stroke, self._stroke_began = FLOOR if erases else brush, False
-        self._paint()
+        await self._paint()
 
-    def _paint(self) -> None:
+    async def _paint(self) -> None:
         try:
             maze = painted(self._maze, self._maze.cell(self._cursor), self._stroke)
         except QmazeError as refusal:
@@ -161,9 +160,10 @@ class Edit(Working):
             return
         if maze != self._maze:
             buried = self._cursor == self.tracked.run.state and not maze.live.flat[self._cursor]
-            work = partial(self.session.edit, maze, same_stroke=self._stroke_began)
+            with self.controller.notice("Rebuilding"):
+                await self.session.edit(maze, same_stroke=self._stroke_began)
             self._stroke_began = True
-            self.controller.change_session("Rebuilding", work, lambda _: self._tell(buried))
+            self._tell(buried)
 
     def _tell(self, buried: bool) -> None:
         shortest = self.tracked.run.mdp.shortest
@@ -191,6 +191,9 @@ class Edit(Working):
         task = self.tracked.task
         chosen = chosen_settings(task)
 
+        async def write(path: Path) -> None:
+            await in_background(partial(save_world, task, path))
+
         def use(path: Path) -> str:
             """Symbols alone hold no settings, so the command has to."""
             kept = {} if path.suffix.lower() == ".toml" else chosen
@@ -202,9 +205,7 @@ class Edit(Working):
             else "maze.txt"
         )
         guard = partial(refuse_if_precious, world=None, algos=self.session.algorithms, run=False)
-        forms.ask_to_write(
-            self.controller, "Save the maze", name, partial(save_world, task), use, guard=guard
-        )
+        forms.ask_to_write(self.controller, "Save the maze", name, write, use, guard=guard)
 
     @key("escape m", "Back", "Stop editing.")
     def back(self) -> None:

@@ -1,6 +1,7 @@
 """The forms and lists that several modes open."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -11,12 +12,11 @@ from engine.support.wording import setting_text
 from engine.training.task import FIXED, Task
 from tui.controller import Controller
 from tui.dialogs import Choice, Field, Form, Picker, Question
+from tui.keys import Action, perform
 from tui.style.theme import Ink
 
 
-def ask_for_settings(
-    controller: Controller, place: int = 0, then: Callable[[], None] = lambda: None
-) -> None:
+def ask_for_settings(controller: Controller, place: int = 0, then: Action = lambda: None) -> None:
     """Live settings for the run on show or, at place 1, for its rival."""
     tracked = controller.session.tracked_runs[place]
     task, values = tracked.task, tracked.task.settings.options()
@@ -32,23 +32,21 @@ def ask_for_settings(
         for each in _offered(task, place)
     ]
 
-    def submit(form: Form) -> None:
+    async def submit(form: Form) -> None:
         options = {name: _parse(known[name], text) for name, text in form.changes.items()}
         options = {name: value for name, value in options.items() if value != values[name]}
-
-        def applied(fresh: bool) -> None:
-            form.done = True
-            controller.say(
-                "A new run. u undoes it." if fresh else "Changed. What was learned is kept."
-            )
-            if "q_init" in options and not fresh:
+        with closing(form):
+            if not options:
+                return
+            with controller.notice("Applying"):
+                fresh = await controller.session.configure(options, place)
+            if fresh:
+                controller.say("A new run. u undoes it.")
+            elif "q_init" in options:
                 controller.say("q-init applies when Q is next made afresh: press 0.")
-            then()
-
-        form.done = not options
-        if options:
-            work = partial(controller.session.configure, options, place)
-            controller.change_session("Applying", work, applied, partial(refuse, form))
+            else:
+                controller.say("Changed. What was learned is kept.")
+            await perform(then)
 
     controller.dialog = Form(f"Settings: {tracked.run.algorithm.title}", fields, submit)
 
@@ -82,20 +80,23 @@ def _parse(setting: Setting, text: str) -> object:
     return AUTO if setting.is_auto(text) else setting.parse(text)
 
 
-def refuse(form: Form, error: Exception) -> None:
-    """Keep the form open, and say in it what was wrong."""
-    if isinstance(error, SettingError):
+@contextmanager
+def closing(form: Form) -> Iterator[None]:
+    """Close the form if all goes well. If not, say in it what was wrong."""
+    try:
+        yield
+    except SettingError as error:
         form.refuse(f"{error.name.replace('_', '-')}: {error.problem}", error.name)
-    elif isinstance(error, OSError):
+    except OSError as error:
         form.refuse(f"Cannot write there: {error.strerror}.")
-    elif isinstance(error, QmazeError):
+    except QmazeError as error:
         form.refuse(str(error))
     else:
-        raise error
+        form.done = True
 
 
 def ask_for_learner(
-    controller: Controller, title: str, pick: Callable[[str], None], *more: Choice
+    controller: Controller, title: str, pick: Callable[[str], object], *more: Choice
 ) -> None:
     algorithms = controller.session.algorithms
     choices = [
@@ -116,22 +117,21 @@ def ask_to_write(
     controller: Controller,
     title: str,
     suggestion: str,
-    write: Callable[[Path], object],
+    write: Callable[[Path], Awaitable[None]],
     use: Callable[[Path], str],
     made: Callable[[Path], list[Path]] = lambda path: [path],
     guard: Callable[[Path], None] = lambda path: None,
 ) -> None:
     """Ask where, ask again before overwriting, and say how to `use` the result."""
 
-    def go(form: Form, path: Path) -> None:
-        def written(_: object) -> None:
-            form.done = True
+    async def go(form: Form, path: Path) -> None:
+        controller.dialog = form
+        with closing(form):
+            with controller.notice("Saving"):
+                await write(path)
             controller.say(f"Saved. {use(path)}", Ink.GOOD)
 
-        controller.dialog = form
-        controller.change_session("Saving", partial(write, path), written, partial(refuse, form))
-
-    def submit(form: Form) -> None:
+    async def submit(form: Form) -> None:
         try:
             path = Path(form.fields[0].text.strip()).expanduser()
             there = [str(each) for each in made(path) if each.is_file()]
@@ -146,7 +146,7 @@ def ask_to_write(
             text = f"Overwrite {' and '.join(there)}?"
             controller.dialog = Question("It is there already", text, partial(go, form, path))
         else:
-            go(form, path)
+            await go(form, path)
 
     where = f"A name, or a whole path. Names are taken from {Path().absolute()}"
     controller.dialog = Form(title, [Field("to", suggestion, where)], submit)

@@ -1,6 +1,5 @@
 """The main screen: one learner in one maze."""
 
-import math
 import time
 from dataclasses import replace
 from functools import partial
@@ -8,13 +7,14 @@ from functools import partial
 from engine.support.wording import count
 from tui.controller import Controller
 from tui.keys import Key, key
+from tui.mode import View
 from tui.modes import forms, menus
-from tui.modes.base import View
 from tui.modes.bellman import BellmanMode
 from tui.modes.drive import Drive
 from tui.modes.edit import Edit
 from tui.modes.race import Race
 from tui.modes.working import Working
+from tui.state.playback import SLICE, let_others_finish
 from tui.state.slices import Slicer
 from tui.style.lines import Line
 from tui.style.theme import Ink
@@ -102,15 +102,19 @@ class Home(Working):
                 self._walked + min(steps, 1 + len(self._walk) // 50), len(self._walk) - 1
             )
         else:
-            self.before_key("")
+            self._stop_walking()
             self.controller.say(f"Walked the greedy route. {self.verdict(self.tracked)[0]}")
 
-    def before_key(self, pressed: str) -> None:
-        if self._walk and pressed not in ("+", "-"):
-            self._walk = []
-            self.playback.pause()
+    def _stop_walking(self) -> None:
+        self._walk = []
+        self.playback.pause()
 
-    def clicked(self, state: int, dragged: bool) -> None:
+    async def press(self, key: str) -> None:
+        if self._walk and key not in ("+", "-"):
+            self._stop_walking()
+        await super().press(key)
+
+    async def clicked(self, state: int, dragged: bool) -> None:
         self.session.cursor, self.explaining = state, False
 
     @key("s", "Step", "Take one step, and explain its update.")
@@ -120,23 +124,16 @@ class Home(Working):
         self.explaining = True
 
     @key("e", "Finish episode", "Finish this episode.")
-    def finish_episode(self) -> None:
-        tracked, slicer, self.explaining = self.tracked, Slicer(0.01), False
-        episode = tracked.run.episodes + 1
-
-        def finish(deadline: float = math.inf) -> None:
-            while tracked.run.episodes < episode and not self.controller.impatient:
-                if time.monotonic() > deadline:
-                    self.controller.say("The episode is not over yet. Press e again to go on.")
-                    return
-                slicer.run(lambda steps: tracked.advance(steps, episode))
-
+    async def finish_episode(self) -> None:
         self.playback.pause()
-        self.controller.impatient = False
-        if tracked.run.algorithm.own:  # only this thread can be woken from a sleep or an input()
-            finish(time.monotonic() + 0.5)
-        else:
-            self.controller.change_session("Finishing the episode (esc stops)", finish)
+        tracked, slicer, self.explaining = self.tracked, Slicer(SLICE), False
+        episode, heeds_keys_at = tracked.run.episodes + 1, time.monotonic() + 0.3
+        with self.controller.notice("Finishing the episode (esc stops)"):
+            while tracked.run.episodes < episode:
+                if time.monotonic() > heeds_keys_at and self.controller.shell.impatient:
+                    return
+                slicer.run(partial(tracked.advance, until=episode))
+                await let_others_finish()
 
     @key("g", "Walk greedy route", "Walk the greedy route once, without learning.")
     def walk(self) -> None:
@@ -145,47 +142,43 @@ class Home(Working):
             self.playback.play()
 
     @key("r", "New maze", "A new maze, from the next seed.")
-    def new_maze(self) -> None:
-        self.controller.change_session("Making a maze", self.session.new_maze)
+    async def new_maze(self) -> None:
+        with self.controller.notice("Making a maze"):
+            await self.session.new_maze()
 
     @key("a", "Switch algorithm", "Flip between Q-learning and SARSA. Each keeps its own run.")
-    def flip_algorithm(self) -> None:
-        self._switch(self.session.other_algo)
+    async def flip_algorithm(self) -> None:
+        await self._switch(self.session.other_algo)
 
     @key("A", "Learner", "Choose any learner.")
     def choose_learner(self) -> None:
         forms.ask_for_learner(self.controller, "Learner", self._switch)
 
-    def _switch(self, algo: str) -> None:
-        self.controller.change_session("Switching", partial(self.session.switch, algo))
+    async def _switch(self, algo: str) -> None:
+        with self.controller.notice("Switching"):
+            await self.session.switch(algo)
 
     @key("0", "Reset", "Forget what was learned.")
-    def reset(self) -> None:
-        told = "Forgot what was learned. u brings it back."
-        self.controller.change_session(
-            "Forgetting", self.session.reset, lambda _: self.controller.say(told)
-        )
+    async def reset(self) -> None:
+        with self.controller.notice("Forgetting"):
+            await self.session.reset()
+        self.controller.say("Forgot what was learned. u brings it back.")
 
     @key("[ ]", "Rewind, forward", "Go back to an earlier moment, or forward again.")
-    def rewind(self, pressed: str) -> None:
-        def tell(moved: bool) -> None:
-            run, timeline = self.tracked.run, self.tracked.timeline
-            ahead = sum(each.steps > run.steps for each in timeline.moments)
-            where = f"Rewound {count(ahead, 'moment')}. ] goes forward; space plays on from here."
-            edge = (
-                "This is the latest moment." if pressed == "]" else "This is the earliest moment."
-            )
-            self.controller.say(where if moved and ahead else edge)
-
+    async def rewind(self, pressed: str) -> None:
         self.playback.pause()
-        self.controller.change_session(
-            "Rewinding", partial(self.session.rewind, pressed == "]"), tell
-        )
+        with self.controller.notice("Rewinding"):
+            moved = await self.session.rewind(forward=pressed == "]")
+        run, timeline = self.tracked.run, self.tracked.timeline
+        ahead = sum(each.steps > run.steps for each in timeline.moments)
+        where = f"Rewound {count(ahead, 'moment')}. ] goes forward; space plays on from here."
+        edge = "This is the latest moment." if pressed == "]" else "This is the earliest moment."
+        self.controller.say(where if moved and ahead else edge)
 
     @key("up down left right", "Inspect", "Move the inspector's cursor; or click a cell.")
-    def move_cursor(self, pressed: str) -> None:
+    async def move_cursor(self, pressed: str) -> None:
         cursor = self.session.cursor
-        self.clicked(
+        await self.clicked(
             self.moved(self.tracked.run.state if cursor is None else cursor, pressed), False
         )
 
@@ -198,8 +191,8 @@ class Home(Working):
         menus.ask_for_world(self.controller)
 
     @key("c", "Race", "Race two learners side by side.")
-    def race(self) -> None:
-        Race.begin(self.controller)
+    async def race(self) -> None:
+        await Race.begin(self.controller)
 
     @key("b", "Bellman", "Watch the Bellman equation being solved.")
     def bellman(self) -> None:
@@ -214,16 +207,16 @@ class Home(Working):
         Edit.begin(self.controller)
 
     @key("l", "Lessons", "Take a guided experiment.")
-    def lessons(self) -> None:
-        menus.ask_for_lesson(self.controller)
+    async def lessons(self) -> None:
+        await menus.ask_for_lesson(self.controller)
 
     @key("y", "Copy command", "Show and copy the command line that repeats this run.")
-    def copy_command(self) -> None:
-        menus.show_command(self.controller)
+    async def copy_command(self) -> None:
+        await menus.show_command(self.controller)
 
     @key("x", "Export figures", "Write the two PNG figures.")
-    def export(self) -> None:
-        menus.ask_for_figures(self.controller)
+    async def export(self) -> None:
+        await menus.ask_for_figures(self.controller)
 
     @key("escape", "Close", "Close the inspector, a dialog or a mode.")
     def back(self) -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from engine.errors import QmazeError
 from tui import lessons
 from tui.controller import Controller
 from tui.keys import Key, key
 from tui.lessons import Lesson, Results
-from tui.modes.base import Mode, View
+from tui.mode import View
+from tui.modes.base import BaseMode
 from tui.modes.race import side_by_side
+from tui.state.jobs import in_background
 from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, Span, heading, line, muted, strong, table, wrapped
 from tui.style.theme import Ink
@@ -17,23 +20,26 @@ ASKING, RUNNING, TELLING = range(3)
 _WIDEST = 96
 
 
-class LessonMode(Mode):
+class LessonMode(BaseMode):
     name = "lessons"
 
-    def __init__(self, controller: Controller, lesson: Lesson, index: int) -> None:
+    def __init__(
+        self, controller: Controller, lesson: Lesson, index: int, runs: list[TrackedRun]
+    ) -> None:
         super().__init__(controller)
         self._lesson, self._index, self._part = lesson, index, lesson.parts[index]
-        self._all = [TrackedRun(variant.start()) for variant in self._part.variants]
+        self._all = runs
         self._phase, self._guess, self._heat = ASKING, 0, 0
         self._seeds: Iterator[Results] | None = lessons.over_seeds(self._part)
         self._watched: Results | None = None
         self._means: Results | None = None
 
     @classmethod
-    def begin(cls, controller: Controller, lesson: Lesson, index: int = 0) -> None:
-        controller.change_session(
-            "Setting up", lambda: cls(controller, lesson, index), controller.open
-        )
+    async def begin(cls, controller: Controller, lesson: Lesson, index: int = 0) -> None:
+        variants = lesson.parts[index].variants
+        with controller.notice("Setting up"):
+            runs = await in_background(lambda: [TrackedRun(each.start()) for each in variants])
+        controller.open(cls(controller, lesson, index, runs))
 
     @property
     def _tracked_runs(self) -> list[TrackedRun]:
@@ -161,7 +167,7 @@ class LessonMode(Mode):
         if seeds is not None and not job.busy:
             job.start(lambda: next(seeds, None), keep, self._give_up)
 
-    def _give_up(self, error: Exception) -> None:
+    def _give_up(self, error: QmazeError) -> None:
         self._seeds = None
         self.controller.fail(error)
 
@@ -181,13 +187,13 @@ class LessonMode(Mode):
             self._guess = (self._guess + (1 if pressed == "down" else -1)) % len(self._part.choices)
 
     @key("1 2 3 4 5 6", "Answer", "Give that answer.")
-    def answer(self, pressed: str) -> None:
+    async def answer(self, pressed: str) -> None:
         if self._phase == ASKING and int(pressed) <= len(self._part.choices):
             self._guess = int(pressed) - 1
-            self.go_on()
+            await self.go_on()
 
     @key("enter", "Next", "Go on.")
-    def go_on(self) -> None:
+    async def go_on(self) -> None:
         if self._phase == ASKING or (
             self._phase == RUNNING and 2 * self._heat + 2 < len(self._all)
         ):
@@ -198,7 +204,7 @@ class LessonMode(Mode):
             self._phase = TELLING
             self.playback.pause()
         elif self._index + 1 < len(self._lesson.parts):
-            self.begin(self.controller, self._lesson, self._index + 1)
+            await self.begin(self.controller, self._lesson, self._index + 1)
         else:
             self.back()
             self.controller.say(
@@ -206,12 +212,12 @@ class LessonMode(Mode):
             )
 
     @key("space", "Run", "Pause the run, or go on.")
-    def toggle(self) -> None:
+    async def run_or_go_on(self) -> None:
         if self._phase == RUNNING and not self._spent:
-            super().toggle()
+            self.toggle()
         else:
-            self.go_on()
+            await self.go_on()
 
     @key("0", "Again", "Start this part again.")
-    def again(self) -> None:
-        self.begin(self.controller, self._lesson, self._index)
+    async def again(self) -> None:
+        await self.begin(self.controller, self._lesson, self._index)

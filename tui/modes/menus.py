@@ -5,11 +5,13 @@ from pathlib import Path
 
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
+from engine.saving.snapshot import restore, snapshot
 from engine.worlds.world import World
 from tui.controller import Controller
 from tui.dialogs import Choice, Field, Form, Page, Picker
 from tui.modes import forms
 from tui.reports import command_line, figures
+from tui.state.jobs import in_background
 from tui.style.lines import Line, wrapped
 from tui.style.theme import Ink
 
@@ -25,23 +27,18 @@ def require_grid(world: World | None) -> World | None:
 def ask_for_world(controller: Controller) -> None:
     from engine.loading import BUILT_IN_WORLDS, load_world
 
-    def choose(world: World | None) -> None:
+    async def choose(world: World | None) -> None:
         controller.playback.pause()
-        controller.change_session(
-            "Building the world", partial(controller.session.choose_world, world)
-        )
+        with controller.notice("Building the world"):
+            await controller.session.choose_world(world)
 
-    def open_file(form: Form) -> None:
+    async def open_file(form: Form) -> None:
         name, legend = (each.text.strip() for each in form.fields)
         source = str(Path.home()) + name[1:] if name.startswith("~/") else name
-
-        def work() -> None:
-            controller.session.choose_world(require_grid(load_world(source, legend or None)))
-
-        controller.playback.pause()
-        controller.change_session(
-            "Reading", work, lambda _: setattr(form, "done", True), partial(forms.refuse, form)
-        )
+        with forms.closing(form):
+            with controller.notice("Reading"):
+                world = await in_background(partial(load_world, source, legend or None))
+            await choose(require_grid(world))
 
     def ask_for_file() -> None:
         fields = [
@@ -62,66 +59,56 @@ def ask_for_world(controller: Controller) -> None:
     )
 
 
-def ask_for_lesson(controller: Controller) -> None:
+async def ask_for_lesson(controller: Controller) -> None:
     from tui import lessons
     from tui.modes.lesson import LessonMode
 
-    def offer(course: list[lessons.Lesson]) -> None:
-        choices = [
-            Choice(
-                f"{number}. {each.title}", each.summary, partial(LessonMode.begin, controller, each)
-            )
-            for number, each in enumerate(course, 1)
-        ]
-        controller.dialog = Picker("Lessons", choices)
-
-    controller.change_session("Reading the lessons", lessons.built_in, offer)
+    with controller.notice("Reading the lessons"):
+        course = await in_background(lessons.built_in)
+    choices = [
+        Choice(f"{number}. {each.title}", each.summary, partial(LessonMode.begin, controller, each))
+        for number, each in enumerate(course, 1)
+    ]
+    controller.dialog = Picker("Lessons", choices)
 
 
-def show_command(controller: Controller) -> None:
+async def show_command(controller: Controller) -> None:
     run = controller.session.run
+    with controller.notice("Working out the command"):
+        command = await in_background(partial(command_line.command, run.task))
+    note = "Copied, if your terminal allows it. `qmaze train` takes the same options."
+    if obstacle := command_line.obstacle(run):
+        note = f"{obstacle}, so only a saved run (ctrl+s) can repeat it. This starts afresh."
 
-    def show(command: str) -> None:
-        obstacle = command_line.obstacle(run)
-        note = "Copied, if your terminal allows it. `qmaze train` takes the same options."
-        if obstacle:
-            note = f"{obstacle}, so only a saved run (ctrl+s) can repeat it. This starts afresh."
+    def page(width: int, _: int) -> list[Line]:
+        return [
+            *wrapped(command, width, Ink.ACCENT),
+            (),
+            *wrapped(note, width, Ink.WARN if obstacle else Ink.MUTED),
+        ]
 
-        def page(width: int, _: int) -> list[Line]:
-            return [
-                *wrapped(command, width, Ink.ACCENT),
-                (),
-                *wrapped(note, width, Ink.WARN if obstacle else Ink.MUTED),
-            ]
-
-        controller.shell.copy_to_clipboard(command)
-        controller.dialog = Page("Repeat this run", page)
-
-    controller.change_session(
-        "Working out the command", partial(command_line.command, run.task), show
-    )
+    controller.shell.copy_to_clipboard(command)
+    controller.dialog = Page("Repeat this run", page)
 
 
-def ask_for_figures(controller: Controller) -> None:
-    tracked = controller.session.tracked
+async def ask_for_figures(controller: Controller) -> None:
+    tracked, names = controller.session.tracked, figures.OF_A_RUN
     if not tracked.run.episodes:
         raise QmazeError("There is nothing to plot yet. Press space to train first.")
 
-    def write(folder: Path) -> None:
+    async def write(folder: Path) -> None:
+        now, earlier, truth = snapshot(tracked.run), tracked.timeline.moments, tracked.truth
         folder.mkdir(parents=True, exist_ok=True)
-        figures.write_run(
-            tracked.run, tracked.timeline.moments, tracked.truth or Truth(tracked.task), folder
+        await in_background(
+            lambda: figures.write_run(restore(now), earlier, truth or Truth(now.task), folder)
         )
-
-    names = figures.OF_A_RUN
 
     def use(folder: Path) -> str:
         return f"{' and '.join(names)} are in {folder}"
 
-    def ask(_: None) -> None:
-        title = "Folder for the figures"
-        forms.ask_to_write(
-            controller, title, ".", write, use, lambda folder: [folder / x for x in names]
-        )
-
-    controller.change_session("Loading matplotlib", figures.require_matplotlib, ask)
+    with controller.notice("Loading matplotlib"):
+        await in_background(figures.require_matplotlib)
+    title = "Folder for the figures"
+    forms.ask_to_write(
+        controller, title, ".", write, use, lambda folder: [folder / name for name in names]
+    )

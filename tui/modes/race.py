@@ -7,8 +7,9 @@ from engine.support.wording import count, number, setting_text
 from tui.controller import Controller
 from tui.dialogs import Choice
 from tui.keys import key
+from tui.mode import View
 from tui.modes import forms
-from tui.modes.base import Mode, View
+from tui.modes.base import BaseMode
 from tui.modes.working import Working
 from tui.state.tracked_run import TrackedRun
 from tui.style.theme import Ink
@@ -16,7 +17,11 @@ from tui.widgets.panels import progress
 
 
 def side_by_side(
-    mode: Mode, tracked_runs: Sequence[TrackedRun], names: Sequence[str], verdict: str, eager: bool
+    mode: BaseMode,
+    tracked_runs: Sequence[TrackedRun],
+    names: Sequence[str],
+    verdict: str,
+    eager: bool,
 ) -> View:
     pictures = [
         mode.picture(tracked, name) for tracked, name in zip(tracked_runs, names, strict=True)
@@ -32,17 +37,13 @@ class Race(Working):
     footer = ("space", "A", "o", "0", "r", "v", "+", "s", "a", "escape", "?")
 
     @classmethod
-    def begin(cls, controller: Controller) -> None:
+    async def begin(cls, controller: Controller) -> None:
         session = controller.session
-
-        def find_rival() -> None:
+        with controller.notice("Lining up"):
             if len(session.tracked_runs) < 2:
-                session.switch(session.other_algo, place=1)
-            session.promote(session.tracked_runs[1], place=1)
-
-        controller.change_session(
-            "Lining up", find_rival, lambda _: controller.open(cls(controller))
-        )
+                await session.switch(session.other_algo, place=1)
+            await session.promote(session.tracked_runs[1], place=1)
+        controller.open(cls(controller))
 
     @property
     def tracked_runs(self) -> list[TrackedRun]:
@@ -52,10 +53,10 @@ class Race(Working):
     def title(self) -> str:
         return " vs ".join(dict.fromkeys(each.run.algorithm.title for each in self.tracked_runs))
 
-    def restored(self) -> None:
+    async def restored(self) -> None:
         self.controller.open(self.controller.home)
         if len(self.session.tracked_runs) > 1:
-            self.begin(self.controller)
+            await self.begin(self.controller)
 
     def view(self, eager: bool) -> View:
         self.look(eager)
@@ -114,30 +115,32 @@ class Race(Working):
         )
         forms.ask_for_learner(self.controller, "Rival", self._rival, twin)
 
-    def _rival(self, algo: str) -> None:
-        self.controller.change_session("Lining up", partial(self.session.switch, algo, 1))
+    async def _rival(self, algo: str) -> None:
+        with self.controller.notice("Lining up"):
+            await self.session.switch(algo, place=1)
 
-    def _twin(self) -> None:
-        ask = partial(forms.ask_for_settings, self.controller, 1, self.restart)
-        work = partial(self.session.switch, self.tracked.run.settings.algo, 1)
+    async def _twin(self) -> None:
         self.playback.pause()
-        self.controller.change_session("Lining up", work, lambda _: ask())
+        await self._rival(self.tracked.run.settings.algo)
+        forms.ask_for_settings(self.controller, 1, self.restart)
 
     @key("o", "Its settings", "Change the right-hand learner's settings.")
     def settings(self) -> None:
         forms.ask_for_settings(self.controller, 1)
 
     @key("a", "Swap", "Swap the two sides.")
-    def swap(self) -> None:
-        self.session.promote(self.tracked_runs[1])
+    async def swap(self) -> None:
+        await self.session.promote(self.tracked_runs[1])
 
     @key("0", "Restart", "Start both from nothing.")
-    def restart(self) -> None:
-        self.controller.change_session("Forgetting", partial(self.session.reset, 2))
+    async def restart(self) -> None:
+        with self.controller.notice("Forgetting"):
+            await self.session.reset(2)
 
     @key("r", "New maze", "Start both on the next seed.")
-    def new_maze(self) -> None:
-        self.controller.change_session("Making a maze", self.session.new_maze)
+    async def new_maze(self) -> None:
+        with self.controller.notice("Making a maze"):
+            await self.session.new_maze()
 
     @key("escape c", "Back", "Leave the race. Both runs are kept.")
     def back(self) -> None:

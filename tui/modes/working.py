@@ -8,13 +8,14 @@ from engine.errors import QmazeError
 from engine.saving import storage
 from tui.keys import key
 from tui.modes import forms
-from tui.modes.base import Mode
+from tui.modes.base import BaseMode
 from tui.reports.scenes import VIEWS
+from tui.state.jobs import in_background
 from tui.state.overwriting import refuse_if_precious
 from tui.state.tracked_run import TrackedRun
 
 
-class Working(Mode):
+class Working(BaseMode):
     @property
     def tracked_runs(self) -> list[TrackedRun]:
         """The runs that are trained."""
@@ -45,25 +46,23 @@ class Working(Mode):
         self.session.view = views[(views.index(self.session.view) + 1) % len(views)]
 
     @key("u", "Undo", "Undo a new maze, a reset, an edit or a change of settings.")
-    def undo(self) -> None:
-        self._go_back(again=False)
+    async def undo(self) -> None:
+        what = await self._go_back(again=False)
+        self.controller.say(f"Undid {what}. U redoes it." if what else "There is nothing to undo.")
 
     @key("U", "Redo", "Bring back what was undone.")
-    def redo(self) -> None:
-        self._go_back(again=True)
+    async def redo(self) -> None:
+        what = await self._go_back(again=True)
+        self.controller.say(f"Redid {what}." if what else "There is nothing to redo.")
 
-    def _go_back(self, again: bool) -> None:
-        def tell(what: str | None) -> None:
-            done = f"Redid {what}." if again else f"Undid {what}. U redoes it."
-            self.controller.say(
-                done if what else f"There is nothing to {'redo' if again else 'undo'}."
-            )
-            self.restored()
-
+    async def _go_back(self, again: bool) -> str | None:
         self.playback.pause()
-        self.controller.change_session("Going back", lambda: self.session.undo(again), tell)
+        with self.controller.notice("Going back"):
+            what = await self.session.undo(again)
+        await self.restored()
+        return what
 
-    def restored(self) -> None:
+    async def restored(self) -> None:
         """Called when undo or redo has swapped the session's runs."""
 
     @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.")
@@ -83,8 +82,8 @@ class Working(Mode):
             ),
         )
 
-    def _write(self, path: Path) -> None:
+    async def _write(self, path: Path) -> None:
         present = self.session.groups()[:1]
-        storage.write(present, path)
+        await in_background(partial(storage.write, present, path))
         if problem := storage.shortfall(present):
             raise QmazeError(f"{problem} All else is saved.")

@@ -1,24 +1,45 @@
-"""Work done off the event loop, so that keys are answered meanwhile."""
+"""Work done off the event loop. It reads only what cannot change, and returns a value."""
 
+import asyncio
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import partial
+from concurrent.futures import Future
 from typing import TypeVar
 
+from engine.errors import QmazeError
+
 Result = TypeVar("Result")
+Deliver = Callable[[Callable[[], None]], None]  # has the event loop call something
 SHARE = 0.04  # of the processor, for any one job that keeps being asked for
 
 
-class BackgroundJob:
-    """One job at a time. Its thread is a daemon, so that quitting never waits for it."""
+async def in_background(work: Callable[[], Result]) -> Result:
+    return await asyncio.wrap_future(_on_a_thread(work))
 
-    def __init__(self, deliver: Callable[[Callable[[], None]], None]) -> None:
+
+def _on_a_thread(work: Callable[[], Result]) -> Future[Result]:
+    """Python waits for an executor's threads at exit, and quitting must never wait."""
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    future = Future[Result]()
+    future.set_running_or_notify_cancel()
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class BackgroundJob:
+    """Work that nobody waits for, one piece at a time."""
+
+    def __init__(self, deliver: Deliver) -> None:
         self._deliver = deliver
-        self._thread: threading.Thread | None = None
         self._rested_at = 0.0
-        self._outcome: Callable[[], None] | None = None
         self.busy = False
 
     def ready(self, eager: bool) -> bool:
@@ -28,41 +49,32 @@ class BackgroundJob:
         self,
         work: Callable[[], Result],
         then: Callable[[Result], None],
-        failed: Callable[[Exception], None] | None = None,
+        failed: Callable[[QmazeError], None] | None = None,
         *,
         rest: float = 0.0,
     ) -> None:
         """`then` or `failed` is called back on the event loop."""
 
-        def run_work() -> None:
-            began = time.thread_time()
-            try:
-                self._outcome = partial(then, work())
-            except Exception as error:
-                self._outcome = partial(failed or _reraise, error)
-            self._rested_at = time.monotonic() + max(rest, (time.thread_time() - began) / SHARE)
-            self._deliver(self._finish)
+        def timed() -> tuple[Result, float]:
+            return work(), time.thread_time()
 
-        self.busy = True
-        self._thread = threading.Thread(target=run_work, daemon=True)
-        self._thread.start()
+        def finish() -> None:
+            self.busy = False
+            if failed and isinstance(error := future.exception(), QmazeError):
+                failed(error)
+            else:
+                result, took = future.result()
+                self._rested_at = time.monotonic() + max(rest, took / SHARE)
+                then(result)
 
-    def wait(self, seconds: float) -> None:
-        """Finish here and now, if the job is done within this time."""
-        if self._thread is not None:
-            self._thread.join(seconds)
-            self._finish()
-
-    def _finish(self) -> None:
-        if self.busy and (outcome := self._outcome):
-            self.busy, self._outcome = False, None
-            outcome()
+        self.busy, future = True, _on_a_thread(timed)
+        future.add_done_callback(lambda _: self._deliver(finish))
 
 
 class BackgroundJobs:
     """One for each kind of work, so that a slow one never holds up another kind."""
 
-    def __init__(self, deliver: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(self, deliver: Deliver) -> None:
         self._all: dict[Hashable, BackgroundJob] = defaultdict(lambda: BackgroundJob(deliver))
 
     def __getitem__(self, kind: Hashable) -> BackgroundJob:
@@ -71,7 +83,3 @@ class BackgroundJobs:
     @property
     def busy(self) -> bool:
         return any(job.busy for job in self._all.values())
-
-
-def _reraise(error: Exception) -> None:
-    raise error

@@ -16,10 +16,6 @@ class Player(Protocol):
     """What is being played."""
 
     @property
-    def held(self) -> bool:
-        """Whether another thread has the run just now."""
-
-    @property
     def crowded(self) -> bool:
         """Whether another thread needs the processor."""
 
@@ -37,6 +33,7 @@ class Playback:
         self.stops_at_budget = True
         self.moving = False  # running, or paused a moment ago
         self.rate = 0.0  # steps a second, as measured
+        self.turn = asyncio.Lock()  # training waits while anyone else holds it
         self._playing = asyncio.Event()
 
     @property
@@ -71,11 +68,11 @@ class Playback:
         slicer, owed, undrawn = Slicer(SLICE), 1.0, False
         then = drawn_at = counted_at = time.monotonic()
         counted, self.rate = 0, 0.0
-        while self.running:
+        while await self._may_go_on():
             now, speed = time.monotonic(), player.pace(self.speed)
             owed = min(owed + (now - then + 1e-9) * speed, 1 + speed / 4, 1e12)
             then = now
-            if owed >= 1 and not player.held:
+            if owed >= 1:
                 taken = slicer.run(player.advance, owed)
                 owed, counted, undrawn = owed - taken, counted + taken, True
             if now - counted_at >= 1:
@@ -84,15 +81,19 @@ class Playback:
                 drawn_at, undrawn = max(drawn_at + FRAME, now - FRAME / 2), False
                 player.redraw()
 
-            if owed < 1 or player.held:
-                await asyncio.sleep(FRAME if speed > 20 or player.held else FRAME / 4)
+            if owed < 1:
+                await asyncio.sleep(FRAME if speed > 20 else FRAME / 4)
             elif player.crowded:
                 await asyncio.sleep(SLICE / 2)
             else:
-                await _let_others_finish()
+                await let_others_finish()
+
+    async def _may_go_on(self) -> bool:
+        async with self.turn:
+            return self.running
 
 
-async def _let_others_finish() -> None:
+async def let_others_finish() -> None:
     """A key takes many turns of the loop to reach the screen, so yield until one passes idle."""
     quiet = 0
     for _ in range(60):

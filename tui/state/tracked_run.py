@@ -23,7 +23,7 @@ from tui.state.jobs import BackgroundJobs
 
 _CURVES = ("return", "reward", "steps", "epsilon")
 TRAIL = 5
-LARGE = 12_000  # states; past this, even copying Q is done off the event loop
+LARGE = 12_000  # states; past this, a scene is worked out in the background
 
 
 def judged(progress: Progress, truth: Truth) -> tuple[Assessment, str, list[Finding]]:
@@ -176,17 +176,20 @@ class TrackedRun:
             return
         eager = eager or stamp[2:] != self._drawn[2:]
 
-        def draw() -> tuple[Progress, Scene, int]:
-            progress = Progress.of(run, with_policy=False)
-            return progress, scenes.learned(view, progress, truth, scale), progress.front
+        job = jobs["scene", slot]
+        rested = time.monotonic() - self._drawn_at > 0.08 + min(states * 3e-5, 1.0)
+        if not ((eager or rested) and job.ready(eager)):
+            return
+        progress, self._drawn_at = Progress.of(run, with_policy=False), time.monotonic()
 
-        def keep(drawn: tuple[Progress, Scene, int]) -> None:
-            if drawn[0].task is self.task and self.run is run:
-                (self.progress, self.scene, self.front), self._drawn = drawn, stamp
+        def draw() -> tuple[Scene, int]:
+            return scenes.learned(view, progress, truth, scale), progress.front
+
+        def keep(drawn: tuple[Scene, int]) -> None:
+            if progress.task is self.task and self.run is run:
+                self.progress, (self.scene, self.front), self._drawn = progress, drawn, stamp
 
         if states > LARGE:
-            if jobs["scene", slot].ready(eager):
-                jobs["scene", slot].start(draw, keep)
-        elif eager or time.monotonic() - self._drawn_at > 0.08 + states * 3e-5:
-            self._drawn_at = time.monotonic()
+            job.start(draw, keep)
+        else:
             keep(draw())
