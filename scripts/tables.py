@@ -12,14 +12,10 @@ from engine.experiments.measures import MEASURES
 from engine.learners import BUILT_IN
 from engine.options import SETTINGS
 from engine.support.wording import setting_text
-from tui.keys import keys_of
-from tui.mode import Mode
-from tui.modes.bellman import BellmanMode
-from tui.modes.challenge import Challenge
-from tui.modes.drive import Drive
-from tui.modes.edit import Edit
+from tui.keys import Group
+from tui.modes.base import BaseMode
+from tui.modes.catalogue import MODES
 from tui.modes.home import Home
-from tui.modes.race import Race
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -29,12 +25,11 @@ def table(heading: str, rows: Iterable[str]) -> str:
     return "\n".join([f"| {heading} |", rule, *(f"| {row} |" for row in rows)])
 
 
-def keys(mode: type[Mode]) -> str:
+def keys(mode: type[BaseMode]) -> str:
     """A mode's keys, less those that it shares with the main screen."""
-    shared = () if mode is Home else keys_of(Home)
-    own = sorted(
-        (x for x in keys_of(mode) if x not in shared), key=lambda x: "space" not in x.names
-    )
+    shared = () if mode is Home else Home.keys_among(MODES)
+    own = [each for each in mode.keys_among(MODES) if each not in shared]
+    own.sort(key=lambda each: (list(Group).index(each.group), "space" not in each.names))
     return table(
         "Key | Does", (f"`{'` `'.join(each.shown.split())}` | {each.help}" for each in own)
     )
@@ -69,10 +64,7 @@ TABLES = {
     "settings": settings,
     "learners": learners,
     "measures": measures,
-    **{
-        mode.__name__: partial(keys, mode)
-        for mode in (Home, Race, BellmanMode, Drive, Challenge, Edit)
-    },
+    **{mode.__name__: partial(keys, mode) for mode in MODES},
 }
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tui.modes.catalogue import MODES
+
 ROOT = Path(__file__).parent.parent
 FILES = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("tui/**/*.py")]
 # The packages and loose files. Each may import only from those after it.
@@ -90,6 +92,11 @@ def test_the_engine_has_no_cycle_and_no_screen():
     TopologicalSorter({k: v for k, v in graph().items() if k.startswith("engine")}).prepare()
     for module, name in imports():
         assert not (module.startswith("engine") and name.startswith(("textual", "rich"))), module
+
+
+def test_no_mode_knows_of_another():
+    modules = {mode.__module__ for mode in MODES}
+    assert not any(graph()[module] & modules for module in modules)
 
 
 def test_only_the_link_touches_textuals_insides():

@@ -11,7 +11,6 @@ from engine.learners.exploration import EXPLORATIONS
 from engine.loading import BUILT_IN_WORLDS
 from tests.support.player import playing
 from tests.test_run import RULES
-from tui.keys import keys_of
 from tui.style.theme import ANSI, MONO, PALETTE, TRUECOLOR, Look
 
 WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1", *sorted(RULES.parent.glob("*.toml"))]
@@ -54,7 +53,7 @@ async def random_move(app, dice):
     elif roll < 0.17:
         app.send("escape")
     else:
-        bound = [name for each in keys_of(type(app.controller.mode)) for name in each.names]
+        bound = [name for each in app.controller.mode.keys for name in each.names]
         key = dice.choice(ANYWHERE if app.controller.dialog or roll > 0.95 else bound)
         searching = app.controller.dialog and app.controller.dialog.title == "Commands"
         if key not in NEVER:

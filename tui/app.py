@@ -13,6 +13,7 @@ from textual.message_pump import MessagePump
 
 from tui.controller import Controller
 from tui.input_queue import Input, InputQueue
+from tui.modes.catalogue import MODES
 from tui.modes.home import Home
 from tui.screen import MainScreen
 from tui.state import autosave, stuck
@@ -38,7 +39,7 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
         super().__init__(look.ascii)
         self.look = look
         self.controller = Controller(
-            session, Playback(speed), BackgroundJobs(self._deliver), self, Home
+            session, Playback(speed), BackgroundJobs(self._deliver), self, Home, MODES
         )
         self.autosave = autosave.Autosave(session)
         self.inputs = InputQueue()

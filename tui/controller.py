@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -42,11 +42,13 @@ class Controller:
         jobs: BackgroundJobs,
         shell: Shell,
         home: Callable[["Controller"], Mode],
+        modes: Sequence[type[Mode]],
     ) -> None:
         self.session, self.playback, self.jobs, self.shell = session, playback, jobs, shell
         self.dialog: Dialog | None = None
         self.message: tuple[str, int] | None = None  # shown in place of the verdict until a key
         self.last_hang, self._read_by = "", 0.0
+        self.modes = modes
         self.mode = self.home = home(self)
 
     @property

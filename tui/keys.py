@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 from inspect import isawaitable
 from typing import TypeVar
@@ -9,6 +10,19 @@ from typing import TypeVar
 Action = Callable[[], object]  # it may be async
 Method = TypeVar("Method", bound=Callable[..., object])
 _SHOWN = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
+_SHOWN |= {"pageup": "PgUp", "pagedown": "PgDn"}
+
+
+class Group(StrEnum):
+    """The headings in help, in order."""
+
+    HERE = "Here"
+    TRAIN = "Train"
+    LOOK = "Look"
+    MODES = "Other things to do"
+    CHANGE = "Change"
+    KEEP = "Keep"
+    APP = "The app"
 
 
 @dataclass(frozen=True)
@@ -16,8 +30,9 @@ class Key:
     names: tuple[str, ...]  # a printable character, or Textual's name for the key
     label: str
     help: str
-    method: str
-    takes_key: bool
+    group: Group = Group.HERE
+    method: str = ""
+    takes_key: bool = False
 
     @property
     def shown(self) -> str:
@@ -30,12 +45,14 @@ class Key:
         return ("/" if names[0] == "+" else "").join(names) if self.takes_key else names[0]
 
 
-def key(names: str, label: str, help: str) -> Callable[[Method], Method]:
+def key(names: str, label: str, help: str, group: Group = Group.HERE) -> Callable[[Method], Method]:
     """Bind a method to some keys. If it takes an argument, that is the key that was pressed."""
 
     def bind(method: Method) -> Method:
         takes_key = method.__code__.co_argcount > 1
-        vars(method)["key"] = Key(tuple(names.split()), label, help, method.__name__, takes_key)
+        vars(method)["key"] = Key(
+            tuple(names.split()), label, help, group, method.__name__, takes_key
+        )
         return method
 
     return bind

@@ -24,5 +24,5 @@ def run(args: Namespace, out: Output) -> int:
         return 0
     lesson = lessons.load(args.name)
     return watch.show(
-        Session([start()]), args, out, lambda controller: LessonMode.begin(controller, lesson)
+        Session([start()]), args, out, lambda controller: LessonMode.start(controller, lesson)
     )

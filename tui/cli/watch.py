@@ -15,9 +15,8 @@ from engine.saving.storage import DamagedError
 from engine.settings import Setting
 from tui.cli import options
 from tui.cli.output import Output
-from tui.modes.menus import require_grid
 from tui.state import autosave
-from tui.state.session import Session
+from tui.state.session import Session, require_grid
 from tui.state.stuck import StuckGuard
 from tui.style.theme import Look
 from tui.terminal.system import no_collections

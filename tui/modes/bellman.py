@@ -13,7 +13,7 @@ from engine.training.task import Task
 from tui.controller import Controller
 from tui.keys import Key, key
 from tui.mode import View
-from tui.modes.base import BaseMode
+from tui.modes.base import BaseMode, Entrance
 from tui.reports import scenes
 from tui.reports.scenes import Scale, Scene
 from tui.style.lines import Line, Span, heading, line, muted, table, wrapped
@@ -71,6 +71,7 @@ class _Work:
 
 class BellmanMode(BaseMode):
     name = "Bellman mode"
+    entrance = Entrance("b", "Bellman", "Watch the Bellman equation being solved.")
     fastest = 2000
     footer = ("space", "s", "tab", "v", "0", "+", "escape", "?")
 

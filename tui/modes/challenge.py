@@ -9,7 +9,7 @@ from engine.training.task import Task
 from tui.controller import Controller
 from tui.keys import Key, key
 from tui.mode import View
-from tui.modes.base import DIRECTIONS, BaseMode
+from tui.modes.base import DIRECTIONS, BaseMode, Entrance
 from tui.reports import scenes
 from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, heading, table, wrapped
@@ -22,6 +22,12 @@ _SHOWN = 5
 
 class Challenge(BaseMode):
     name = "the challenge"
+    entrance = Entrance(
+        "f",
+        "Fog challenge",
+        "Play a fresh maze in fog, and then see the learner try it.",
+        inside="driving",
+    )
     footer = ("up", "space", "r", "escape", "?")
 
     def __init__(self, controller: Controller, rounds: int = 1) -> None:

@@ -7,8 +7,7 @@ from engine.training.episode import Step
 from tui.controller import Controller
 from tui.keys import key
 from tui.mode import View
-from tui.modes.base import DIRECTIONS
-from tui.modes.challenge import Challenge
+from tui.modes.base import DIRECTIONS, Entrance
 from tui.modes.working import Working
 from tui.style.lines import Line, heading, table
 from tui.widgets.panels import progress, step
@@ -31,6 +30,7 @@ class Score:
 
 class Drive(Working):
     name = "driving"
+    entrance = Entrance("d", "Drive", "Drive the agent yourself.", "Drive it yourself")
     footer = ("up", "space", "f", "v", "escape", "?")
 
     def __init__(self, controller: Controller) -> None:
@@ -97,10 +97,6 @@ class Drive(Working):
     async def hand_back(self) -> None:
         self.back()
         await self.controller.home.press("space")
-
-    @key("f", "Fog challenge", "Play a fresh maze in fog, and then see the learner try it.")
-    def challenge(self) -> None:
-        self.controller.open(Challenge(self.controller))
 
     @key("escape d", "Back", "Stop driving.")
     def back(self) -> None:

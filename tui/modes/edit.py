@@ -14,6 +14,7 @@ from tui.controller import Controller
 from tui.keys import key
 from tui.mode import View
 from tui.modes import forms
+from tui.modes.base import Entrance
 from tui.modes.working import Working
 from tui.state.jobs import in_background
 from tui.state.overwriting import refuse_if_precious
@@ -64,6 +65,7 @@ def painted(maze: Maze, cell: Cell, brush: str) -> Maze:
 
 class Edit(Working):
     name = "editing"
+    entrance = Entrance("m", "Edit", "Edit the maze, even while it trains.", "Edit the maze")
     footer = ("up", "enter", "space", "u", "ctrl+s", "escape", "?")
 
     def __init__(self, controller: Controller) -> None:
@@ -74,7 +76,7 @@ class Edit(Working):
         self._stroke_began = False
 
     @classmethod
-    def begin(cls, controller: Controller) -> None:
+    async def begin(cls, controller: Controller) -> None:
         """Training, if it is running, goes on."""
         if controller.session.task.world.table is not None:
             raise QmazeError("This world's rules are a ready-made table, so it can't be edited.")

@@ -6,13 +6,9 @@ from functools import partial
 
 from engine.support.wording import count
 from tui.controller import Controller
-from tui.keys import Key, key
+from tui.keys import Group, Key, key
 from tui.mode import View
 from tui.modes import forms, menus
-from tui.modes.bellman import BellmanMode
-from tui.modes.drive import Drive
-from tui.modes.edit import Edit
-from tui.modes.race import Race
 from tui.modes.working import Working
 from tui.state.playback import SLICE, let_others_finish
 from tui.state.slices import Slicer
@@ -22,6 +18,7 @@ from tui.widgets.panels import inspector, progress, step
 
 
 class Home(Working):
+    name = "the main screen"
     footer = (
         "space",
         "s",
@@ -117,13 +114,13 @@ class Home(Working):
     async def clicked(self, state: int, dragged: bool) -> None:
         self.session.cursor, self.explaining = state, False
 
-    @key("s", "Step", "Take one step, and explain its update.")
+    @key("s", "Step", "Take one step, and explain its update.", Group.TRAIN)
     def one_step(self) -> None:
         self.playback.pause()
         self.tracked.step()
         self.explaining = True
 
-    @key("e", "Finish episode", "Finish this episode.")
+    @key("e", "Finish episode", "Finish this episode.", Group.TRAIN)
     async def finish_episode(self) -> None:
         self.playback.pause()
         tracked, slicer, self.explaining = self.tracked, Slicer(SLICE), False
@@ -135,22 +132,27 @@ class Home(Working):
                 slicer.run(partial(tracked.advance, until=episode))
                 await let_others_finish()
 
-    @key("g", "Walk greedy route", "Walk the greedy route once, without learning.")
+    @key("g", "Walk greedy route", "Walk the greedy route once, without learning.", Group.LOOK)
     def walk(self) -> None:
         if self.tracked.progress:
             self._walk, self._walked, self.explaining = self.tracked.progress.route.states, 0, False
             self.playback.play()
 
-    @key("r", "New maze", "A new maze, from the next seed.")
+    @key("r", "New maze", "A new maze, from the next seed.", Group.CHANGE)
     async def new_maze(self) -> None:
         with self.controller.notice("Making a maze"):
             await self.session.new_maze()
 
-    @key("a", "Switch algorithm", "Flip between Q-learning and SARSA. Each keeps its own run.")
+    @key(
+        "a",
+        "Switch algorithm",
+        "Flip between Q-learning and SARSA. Each keeps its own run.",
+        Group.CHANGE,
+    )
     async def flip_algorithm(self) -> None:
         await self._switch(self.session.other_algo)
 
-    @key("A", "Learner", "Choose any learner.")
+    @key("A", "Learner", "Choose any learner.", Group.CHANGE)
     def choose_learner(self) -> None:
         forms.ask_for_learner(self.controller, "Learner", self._switch)
 
@@ -158,13 +160,13 @@ class Home(Working):
         with self.controller.notice("Switching"):
             await self.session.switch(algo)
 
-    @key("0", "Reset", "Forget what was learned.")
+    @key("0", "Reset", "Forget what was learned.", Group.TRAIN)
     async def reset(self) -> None:
         with self.controller.notice("Forgetting"):
             await self.session.reset()
         self.controller.say("Forgot what was learned. u brings it back.")
 
-    @key("[ ]", "Rewind, forward", "Go back to an earlier moment, or forward again.")
+    @key("[ ]", "Rewind, forward", "Go back to an earlier moment, or forward again.", Group.TRAIN)
     async def rewind(self, pressed: str) -> None:
         self.playback.pause()
         with self.controller.notice("Rewinding"):
@@ -175,49 +177,31 @@ class Home(Working):
         edge = "This is the latest moment." if pressed == "]" else "This is the earliest moment."
         self.controller.say(where if moved and ahead else edge)
 
-    @key("up down left right", "Inspect", "Move the inspector's cursor; or click a cell.")
+    @key(
+        "up down left right", "Inspect", "Move the inspector's cursor; or click a cell.", Group.LOOK
+    )
     async def move_cursor(self, pressed: str) -> None:
         cursor = self.session.cursor
         await self.clicked(
             self.moved(self.tracked.run.state if cursor is None else cursor, pressed), False
         )
 
-    @key("o", "Settings", "Change settings, even while it trains.")
+    @key("o", "Settings", "Change settings, even while it trains.", Group.CHANGE)
     def settings(self) -> None:
         forms.ask_for_settings(self.controller)
 
-    @key("w", "World", "Choose a world.")
+    @key("w", "World", "Choose a world.", Group.CHANGE)
     def choose_world(self) -> None:
         menus.ask_for_world(self.controller)
 
-    @key("c", "Race", "Race two learners side by side.")
-    async def race(self) -> None:
-        await Race.begin(self.controller)
-
-    @key("b", "Bellman", "Watch the Bellman equation being solved.")
-    def bellman(self) -> None:
-        self.controller.open(BellmanMode(self.controller))
-
-    @key("d", "Drive", "Drive the agent yourself.")
-    def drive(self) -> None:
-        self.controller.open(Drive(self.controller))
-
-    @key("m", "Edit", "Edit the maze, even while it trains.")
-    def edit(self) -> None:
-        Edit.begin(self.controller)
-
-    @key("l", "Lessons", "Take a guided experiment.")
-    async def lessons(self) -> None:
-        await menus.ask_for_lesson(self.controller)
-
-    @key("y", "Copy command", "Show and copy the command line that repeats this run.")
+    @key("y", "Copy command", "Show and copy the command line that repeats this run.", Group.KEEP)
     async def copy_command(self) -> None:
         await menus.show_command(self.controller)
 
-    @key("x", "Export figures", "Write the two PNG figures.")
+    @key("x", "Export figures", "Write the two PNG figures.", Group.KEEP)
     async def export(self) -> None:
         await menus.ask_for_figures(self.controller)
 
-    @key("escape", "Close", "Close the inspector, a dialog or a mode.")
+    @key("escape", "Close", "Close the inspector, a dialog or a mode.", Group.APP)
     def back(self) -> None:
         self.session.cursor, self.explaining = None, False

@@ -1,15 +1,16 @@
 """A lesson: predict, watch, and then see the result beside the theory."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from engine.errors import QmazeError
 from tui import lessons
 from tui.controller import Controller
+from tui.dialogs import Choice, Picker
 from tui.keys import Key, key
 from tui.lessons import Lesson, Results
 from tui.mode import View
-from tui.modes.base import BaseMode
-from tui.modes.race import side_by_side
+from tui.modes.base import BaseMode, Entrance
 from tui.state.jobs import in_background
 from tui.state.tracked_run import TrackedRun
 from tui.style.lines import Line, Span, heading, line, muted, strong, table, wrapped
@@ -22,6 +23,7 @@ _WIDEST = 96
 
 class LessonMode(BaseMode):
     name = "lessons"
+    entrance = Entrance("l", "Lessons", "Take a guided experiment.", "Lessons: predict, then see")
 
     def __init__(
         self, controller: Controller, lesson: Lesson, index: int, runs: list[TrackedRun]
@@ -35,7 +37,17 @@ class LessonMode(BaseMode):
         self._means: Results | None = None
 
     @classmethod
-    async def begin(cls, controller: Controller, lesson: Lesson, index: int = 0) -> None:
+    async def begin(cls, controller: Controller) -> None:
+        with controller.notice("Reading the lessons"):
+            course = await in_background(lessons.built_in)
+        choices = [
+            Choice(f"{number}. {each.title}", each.summary, partial(cls.start, controller, each))
+            for number, each in enumerate(course, 1)
+        ]
+        controller.dialog = Picker("Lessons", choices)
+
+    @classmethod
+    async def start(cls, controller: Controller, lesson: Lesson, index: int = 0) -> None:
         variants = lesson.parts[index].variants
         with controller.notice("Setting up"):
             runs = await in_background(lambda: [TrackedRun(each.start()) for each in variants])
@@ -99,7 +111,7 @@ class LessonMode(BaseMode):
         if self._spent:
             told += "\nDone. Press enter to go on."
         if len(tracked_runs) == 2:
-            return side_by_side(self, tracked_runs, labels, told, eager)
+            return self.side_by_side(tracked_runs, labels, told, eager)
 
         def panel(width: int, height: int) -> list[Line]:
             return progress.panel(first, [], width, height, eager)
@@ -204,7 +216,7 @@ class LessonMode(BaseMode):
             self._phase = TELLING
             self.playback.pause()
         elif self._index + 1 < len(self._lesson.parts):
-            await self.begin(self.controller, self._lesson, self._index + 1)
+            await self.start(self.controller, self._lesson, self._index + 1)
         else:
             self.back()
             self.controller.say(
@@ -220,4 +232,4 @@ class LessonMode(BaseMode):
 
     @key("0", "Again", "Start this part again.")
     async def again(self) -> None:
-        await self.begin(self.controller, self._lesson, self._index)
+        await self.start(self.controller, self._lesson, self._index)

@@ -12,16 +12,9 @@ from tui.dialogs import Choice, Field, Form, Page, Picker
 from tui.modes import forms
 from tui.reports import command_line, figures
 from tui.state.jobs import in_background
+from tui.state.session import require_grid
 from tui.style.lines import Line, wrapped
 from tui.style.theme import Ink
-
-
-def require_grid(world: World | None) -> World | None:
-    if world is not None and world.maze is None:
-        raise QmazeError(
-            f"{world.name or world.title} is no grid, so it can't be drawn. Use `qmaze train`."
-        )
-    return world
 
 
 def ask_for_world(controller: Controller) -> None:
@@ -57,19 +50,6 @@ def ask_for_world(controller: Controller) -> None:
     controller.dialog = Picker(
         "World", [*choices, Choice("file…", "Open a file of your own.", ask_for_file)]
     )
-
-
-async def ask_for_lesson(controller: Controller) -> None:
-    from tui import lessons
-    from tui.modes.lesson import LessonMode
-
-    with controller.notice("Reading the lessons"):
-        course = await in_background(lessons.built_in)
-    choices = [
-        Choice(f"{number}. {each.title}", each.summary, partial(LessonMode.begin, controller, each))
-        for number, each in enumerate(course, 1)
-    ]
-    controller.dialog = Picker("Lessons", choices)
 
 
 async def show_command(controller: Controller) -> None:

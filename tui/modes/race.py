@@ -1,39 +1,19 @@
 """The race: two runs on one maze, seed and colour scale."""
 
-from collections.abc import Sequence
-from functools import partial
-
 from engine.support.wording import count, number, setting_text
 from tui.controller import Controller
 from tui.dialogs import Choice
 from tui.keys import key
 from tui.mode import View
 from tui.modes import forms
-from tui.modes.base import BaseMode
+from tui.modes.base import Entrance
 from tui.modes.working import Working
 from tui.state.tracked_run import TrackedRun
-from tui.style.theme import Ink
-from tui.widgets.panels import progress
-
-
-def side_by_side(
-    mode: BaseMode,
-    tracked_runs: Sequence[TrackedRun],
-    names: Sequence[str],
-    verdict: str,
-    eager: bool,
-) -> View:
-    pictures = [
-        mode.picture(tracked, name) for tracked, name in zip(tracked_runs, names, strict=True)
-    ]
-    panels = [
-        partial(progress.lane, tracked, tracked_runs, eager=eager) for tracked in tracked_runs
-    ]
-    return View(pictures, panels, verdict, Ink.TEXT)
 
 
 class Race(Working):
     name = "the race"
+    entrance = Entrance("c", "Race", "Race two learners side by side.", "Race two learners")
     footer = ("space", "A", "o", "0", "r", "v", "+", "s", "a", "escape", "?")
 
     @classmethod
@@ -61,7 +41,7 @@ class Race(Working):
     def view(self, eager: bool) -> View:
         self.look(eager)
         names = self._names()
-        return side_by_side(self, self.tracked_runs, names, self._comparison(names), eager)
+        return self.side_by_side(self.tracked_runs, names, self._comparison(names), eager)
 
     def _names(self) -> list[str]:
         """Each learner, with whichever settings tell the two apart."""

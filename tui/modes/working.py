@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.errors import QmazeError
 from engine.saving import storage
-from tui.keys import key
+from tui.keys import Group, key
 from tui.modes import forms
 from tui.modes.base import BaseMode
 from tui.reports.scenes import VIEWS
@@ -40,17 +40,17 @@ class Working(BaseMode):
             self.playback.pause()
         self.playback.stops_at_budget = self.playback.stops_at_budget or not spent
 
-    @key("v", "View", "Next view: value, Q, visits, exact, error, plain.")
+    @key("v", "View", "Next view: value, Q, visits, exact, error, plain.", Group.LOOK)
     def next_view(self) -> None:
         views = list(VIEWS)
         self.session.view = views[(views.index(self.session.view) + 1) % len(views)]
 
-    @key("u", "Undo", "Undo a new maze, a reset, an edit or a change of settings.")
+    @key("u", "Undo", "Undo a new maze, a reset, an edit or a change of settings.", Group.CHANGE)
     async def undo(self) -> None:
         what = await self._go_back(again=False)
         self.controller.say(f"Undid {what}. U redoes it." if what else "There is nothing to undo.")
 
-    @key("U", "Redo", "Bring back what was undone.")
+    @key("U", "Redo", "Bring back what was undone.", Group.CHANGE)
     async def redo(self) -> None:
         what = await self._go_back(again=True)
         self.controller.say(f"Redid {what}." if what else "There is nothing to redo.")
@@ -65,7 +65,7 @@ class Working(BaseMode):
     async def restored(self) -> None:
         """Called when undo or redo has swapped the session's runs."""
 
-    @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.")
+    @key("ctrl+s", "Save", "Save the run to a file, for `--resume FILE`.", Group.KEEP)
     def save(self) -> None:
         own = ["--algo", self.tracked.run.settings.algo] if self.tracked.run.algorithm.own else []
         forms.ask_to_write(

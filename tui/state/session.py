@@ -204,6 +204,14 @@ class Session:
         self.changes += 1
 
 
+def require_grid(world: World) -> World:
+    if world.maze is None:
+        raise QmazeError(
+            f"{world.name or world.title} is no grid, so it can't be drawn. Use `qmaze train`."
+        )
+    return world
+
+
 def _begun(task: Task) -> TrackedRun:
     return TrackedRun(Run(task))
 
