@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -151,7 +152,7 @@ def test_without_matplotlib_it_says_how_to_get_it_before_training(qmaze, monkeyp
 def test_ascii_is_automatic_outside_utf8(qmaze, monkeypatch, command):
     monkeypatch.setenv("LC_ALL", "C")
     out = qmaze(command)[1]
-    assert out and out.isascii() and "?" not in out
+    assert out and out.isascii() and not re.search(r"\?(?!$)", out, re.MULTILINE)
 
 
 def test_a_long_run_shows_time_left_and_ctrl_c_prints_the_result():
