@@ -18,9 +18,7 @@ from tui.style.theme import ANSI, DIM, HEAT, LIT, MONO, PALETTE, TRUECOLOR, Look
 
 async def test_it_opens_paused_and_says_what_to_press():
     async with playing() as app:
-        await app.sees(
-            "Q-learning", "seed 0", "PAUSED", "episode 0", "step 0", "Press space", "best 12.6"
-        )
+        await app.sees("Q-learning", "seed 0", "PAUSED", "episode 0", "step 0", "Press space")
 
 
 async def test_training_is_the_same_run_as_from_python_and_stops_with_a_verdict():
@@ -52,7 +50,7 @@ async def test_the_inspector_by_keys_and_mouse():
     async with playing() as app:
         await app.press("right")
         await app.sees("cell (0,1)", "15 moves to goal", "25%", "1 × (−1 + 0.9 × 17.96)", "= 15.16")
-        await app.pilot.click(offset=(4 + 4 * 6, 2 + 2 * 3))
+        await app.pilot.click(offset=(3 + 5 * 6, 2 + 2 * 3))
         await app.sees("cell (3,6)")
 
 
@@ -79,7 +77,7 @@ async def test_no_key_destroys_work_for_good(key):
 
 async def test_in_a_fixed_world_r_changes_only_the_seed():
     async with playing() as app:
-        await app.press("w", *"cliff", "enter", "r")
+        await app.press("w", *"cliff", "enter", "r", "e")
         await app.sees("seed 1", "best −13")
         assert app.run.task.maze == engine.load_world("cliff").maze
 
@@ -105,7 +103,7 @@ async def test_every_view():
         await app.train()
         for title in [*scenes.VIEWS.values()][1:]:
             await app.press("v")
-            await app.sees(f"─ {title} ─")
+            await app.sees(f" {title} ")
 
 
 async def test_live_settings():

@@ -84,7 +84,7 @@ async def test_each_racer_has_its_own_map_and_a_reset_brings_back_the_first():
         await app.sees("map 2 of 2", "best 55")
         await app.press("c")
         assert [each.task.maze for each in app.session.tracked_runs] == [OPEN_RIGHT, OPEN_LEFT]
-        await app.press("escape", "0")
+        await app.press("escape", "0", "e")
         await app.sees("map 1 of 2", "best 70.2")
 
 

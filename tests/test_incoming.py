@@ -90,7 +90,7 @@ def test_a_dialog_shows_every_time_that_it_is_opened(tmp_path, key, shows):
             app.send(key)
             app.wait_for(shows)
             app.send(ESCAPE)
-            app.wait_for("error vs Q")
+            app.wait_for("Watch it learn")
 
 
 @pytest.mark.parametrize(

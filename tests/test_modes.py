@@ -20,7 +20,7 @@ async def test_the_race_is_the_two_ordinary_runs():
     async with playing("cliff") as app:
         await app.press("c")
         await app.train()
-        await app.sees("Q-learning vs SARSA", "13 moves", "SARSA earns", "falls")
+        await app.sees("Q-learning vs SARSA", "13 moves", "SARSA wins", "falls")
         for tracked, algo in zip(app.session.tracked_runs, ("q-learning", "sarsa"), strict=True):
             assert_same(tracked.run, engine.train("cliff", algo=algo))
 
@@ -38,9 +38,9 @@ async def test_bellman_mode():
         await app.press("b", "s", "s")
         await app.sees("sweep 2", "bound 81")
         await app.press("space")
-        await app.sees("Converged after", "V(S)    12.648")
+        await app.sees("Converged after", "V(start) 12.648")
         await app.press("tab", "space")
-        await app.sees("policy iteration", "Converged", "V(S)    12.648")
+        await app.sees("Policy iteration  seed", "Converged", "V(start) 12.648")
         await app.press("tab", "s")
         await app.sees("round 1", "matrix solve", "−65.81", "Monte Carlo", "TD")
         await app.press("escape")

@@ -171,6 +171,7 @@ def test_an_update_carries_its_terms(algo):
 
 async def test_your_learner_in_the_form_the_inspector_and_the_race(qmaze):
     async with playing(algo=CURIOUS, size=(100, 34)) as app:
+        await app.press("s", "escape")
         await app.sees("explored")
         await app.press("s")
         await app.sees("−10 + 0.9 × 0")
@@ -189,6 +190,7 @@ async def test_your_learner_in_the_form_the_inspector_and_the_race(qmaze):
 
 async def test_only_its_own_settings_are_shown():
     async with playing(algo="dyna-q", explore="softmax") as app:
+        await app.press("s", "escape")
         await app.sees("τ ")
         await app.press("o")
         names = {each.name for each in app.controller.dialog.fields}

@@ -190,7 +190,7 @@ def test_a_goal_may_be_within_reach_of_a_king_alone(qmaze):
 async def test_tiles_are_drawn_inspected_edited_and_driven():
     async with playing(GRIDWORLD, size=(100, 34), moves="king") as app:
         await app.press("up", "up", "left")
-        await app.sees("Tile A. Any move from here pays 10", "↖")
+        await app.sees("Tile A. Any move from here pays", "↖")
         await app.press("escape", "m", "3")
         await app.sees("That is the start")
         await app.press("left", "3")

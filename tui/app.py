@@ -5,14 +5,17 @@ import contextlib
 import gc
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from textual import events
 from textual.errors import NoWidget
-from textual.message_pump import MessagePump
+from textual.widget import Widget
 
 from tui.controller import Controller
+from tui.dialogs import Page, Question
 from tui.input_queue import Input, InputQueue
+from tui.keys import Action
 from tui.modes.catalogue import MODES
 from tui.modes.home import Home
 from tui.screen import MainScreen
@@ -20,7 +23,7 @@ from tui.state import autosave, stuck
 from tui.state.jobs import BackgroundJobs
 from tui.state.playback import Playback
 from tui.state.session import Session
-from tui.style.lines import ASCII
+from tui.style.stylesheet import theme_of
 from tui.style.theme import Ink, Look
 from tui.terminal import system
 from tui.terminal.link import LinkedApp
@@ -36,8 +39,9 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, session: Session, look: Look, speed: float | None = None) -> None:
-        super().__init__(look.ascii)
-        self.look = look
+        super().__init__(look)
+        self.animation_level = "none"  # each frame of an animation would cross the link
+        self._wear(look)
         self.controller = Controller(
             session, Playback(speed), BackgroundJobs(self._deliver), self, Home, MODES
         )
@@ -62,8 +66,17 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
 
     def redraw(self, eager: bool = True) -> None:
         if not self._leaving:
-            ASCII.set(self.look.ascii)
             self.main_screen.show(self.look, eager)
+
+    def flip_theme(self) -> None:
+        self._wear(replace(self.look, dark=not self.look.dark))
+
+    def _wear(self, look: Look) -> None:
+        self.register_theme(theme := theme_of(look))
+        self.look, self.theme = look, theme.name
+
+    def scroll_reading(self, rows: int) -> None:
+        self.main_screen.page.scroll_relative(y=rows, animate=False)
 
     def bulk(self) -> tuple[Sequence[Box], Sequence[int]]:
         return self.main_screen.bulk()
@@ -89,26 +102,37 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
         controller, changes = self.controller, self.controller.session.changes
         self.note_key()
         async with controller.playback.turn:
-            if isinstance(event, events.Key):
-                await self._press(
-                    event.character if event.is_printable and event.character else event.key
-                )
-            elif isinstance(event, events.Paste):
-                if controller.dialog and controller.dialog.types_text:
-                    for character in filter(str.isprintable, event.text[:300]):
-                        await self._press(character)
-            elif isinstance(event, events.Event):
-                await self._hand_to_textual(event)
-            else:
+            if not isinstance(event, events.Event):
                 await controller.do(event)
+            elif action := self._action_for(event):
+                await controller.do(action)
+            elif self._is_for_textual(event):
+                await self._hand_to_textual(event)
+            await self.main_screen.show_dialog()
+            if self.focused:
+                await _settled(self.focused)
         if controller.session.changes != changes and controller.session.run.algorithm.own:
             self._save_in_passing()  # the learner's next step may end the process
 
-    async def _press(self, key: str) -> None:
-        typing = self.controller.dialog and self.controller.dialog.types_text and key != " "
-        await self.controller.do(
-            partial(self.controller.press, key if typing else _ALIASES.get(key, key))
-        )
+    def _action_for(self, event: events.Event) -> Action | None:
+        """A key goes straight to the mode, unless a dialog's controls are to have it."""
+        if not isinstance(event, events.Key):
+            return None
+        key = event.character if event.is_printable and event.character else event.key
+        if (dialog := self.controller.dialog) is None:
+            for maze in self.main_screen.mazes:
+                maze.panned = False
+            return partial(self.controller.mode.press, _ALIASES.get(key, key))
+        if key == "escape":
+            return partial(setattr, self.controller, "dialog", None)
+        return self.leave if key == "q" and isinstance(dialog, Page | Question) else None
+
+    def _is_for_textual(self, event: events.Event) -> bool:
+        """While a dialog is open, the mouse does nothing outside it."""
+        dialog = self.main_screen.dialog
+        if dialog and isinstance(event, events.MouseEvent) and not self.mouse_captured:
+            return dialog.region.contains_point(event.screen_offset)
+        return True
 
     async def _hand_to_textual(self, event: events.Event) -> None:
         """Return once it, and the messages that it causes, have passed through every widget."""
@@ -117,8 +141,8 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
         if isinstance(event, events.MouseEvent) and not self.mouse_captured:
             with contextlib.suppress(NoWidget):
                 target, _ = self.get_widget_at(*event.screen_offset)
-        for pump in 2 * target.ancestors_with_self:
-            await _drained(pump)
+        await _settled(target)
+        await _settled(target)
 
     def on_resize(self) -> None:
         self.call_later(self.redraw)
@@ -175,7 +199,9 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
         self._wind_down(vanish)
 
 
-async def _drained(pump: MessagePump) -> None:
-    done = asyncio.Event()
-    if pump.call_later(done.set):
-        await done.wait()
+async def _settled(widget: Widget) -> None:
+    """Wait until it, and then each of its ancestors, has handled the messages that it now has."""
+    for node in widget.ancestors_with_self:
+        done = asyncio.Event()
+        if node.call_later(done.set):
+            await done.wait()

@@ -15,7 +15,7 @@ from tui.state.jobs import BackgroundJobs
 from tui.state.playback import Playback
 from tui.state.session import Session
 from tui.state.tracked_run import LARGE
-from tui.style.theme import Ink, Look
+from tui.style.theme import Ink
 
 PATIENCE = 0.03  # work that takes longer goes on behind a notice
 
@@ -23,14 +23,14 @@ PATIENCE = 0.03  # work that takes longer goes on behind a notice
 class Shell(Protocol):
     """What the controller needs from the app around it."""
 
-    look: Look
-
     @property
     def impatient(self) -> bool:
         """Whether the user has asked for the work in hand to stop."""
 
     def redraw(self, eager: bool = True) -> None: ...
     def leave(self) -> None: ...
+    def flip_theme(self) -> None: ...
+    def scroll_reading(self, rows: int) -> None: ...
     def copy_to_clipboard(self, text: str) -> None: ...
 
 
@@ -63,19 +63,7 @@ class Controller:
             await perform(action)
         except QmazeError as error:
             self.fail(error)
-        if self.dialog and self.dialog.done:
-            self.dialog = None
         self.redraw()
-
-    async def press(self, key: str) -> None:
-        if not self.dialog:
-            await self.mode.press(key)
-        elif key == "escape":
-            self.dialog = None
-        elif key == "q" and not self.dialog.types_text:
-            self.shell.leave()
-        elif action := self.dialog.press(key):
-            await perform(action)
 
     def open(self, mode: Mode) -> None:
         self.playback.pause()

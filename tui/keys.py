@@ -16,13 +16,13 @@ _SHOWN |= {"pageup": "PgUp", "pagedown": "PgDn"}
 class Group(StrEnum):
     """The headings in help, in order."""
 
-    HERE = "Here"
-    TRAIN = "Train"
-    LOOK = "Look"
-    MODES = "Other things to do"
-    CHANGE = "Change"
-    KEEP = "Keep"
-    APP = "The app"
+    HERE = "here"
+    TRAIN = "training"
+    LOOK = "looking"
+    MODES = "other things to do"
+    CHANGE = "changing things"
+    KEEP = "keeping a run"
+    APP = "the app"
 
 
 @dataclass(frozen=True)

@@ -7,19 +7,37 @@ from dataclasses import dataclass
 
 from tui.keys import Key
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import Card
+from tui.style.text import Card, Row
 from tui.style.theme import Ink
-from tui.widgets.maze.painter import Picture
+from tui.widgets.maze.picture import Picture
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Text that scrolls, and any question with answers to choose from."""
+
+    text: Sequence[Row]
+    question: str = ""
+    answers: Sequence[str] = ()
+    chosen: int = 0
 
 
 @dataclass(frozen=True)
 class View:
-    """One maze with a panel beside it, two with a panel under each, or a page of text."""
+    """One maze with a panel beside it, or two with a panel under them; or mazes and a reading."""
 
     pictures: Sequence[Picture]
-    panels: Sequence[Card]
-    verdict: str
+    panel: Card = lambda width, height: []
+    verdict: str = ""
     ink: int = Ink.TEXT
+    reading: Reading | None = None
+
+    @property
+    def layout(self) -> str:
+        """Its class in the stylesheet."""
+        if self.reading:
+            return "question" if self.reading.answers else "result"
+        return "pair" if len(self.pictures) > 1 else "single"
 
 
 class Mode(ABC):

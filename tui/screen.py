@@ -1,104 +1,153 @@
 """The one Textual screen: it lays the widgets out, and hands them what the mode has to show."""
 
-from collections.abc import Callable, Sequence
+import math
+import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from textual import events
+from rich.console import Group
 from textual.app import ComposeResult
-from textual.containers import Container
+from textual.containers import Container, Horizontal, Vertical, VerticalScroll
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.widgets import OptionList, Static
 
 from tui.controller import Controller
+from tui.dialogs import Form, Page, Picker, Question
 from tui.keys import Action
-from tui.mode import View
-from tui.style.lines import Line, fixed, wrapped
-from tui.style.theme import Ink, Look
+from tui.mode import Reading
+from tui.style.text import LOOK, wrapped
+from tui.style.theme import Look
 from tui.terminal.wire import Box
-from tui.widgets.lines import Lines
+from tui.widgets.card import CardView
+from tui.widgets.dialogs.base import Answered, DialogView, plain
+from tui.widgets.dialogs.form import FormView
+from tui.widgets.dialogs.page import PageView, QuestionView
+from tui.widgets.dialogs.picker import PickerView
+from tui.widgets.footer import KeysFooter
 from tui.widgets.maze.view import MazeView
-from tui.widgets.panels import bars
+from tui.widgets.panels.top_line import top_line
 
 NARROWEST, LOWEST = 60, 18
-_LAYOUTS = ("page", "single", "pair")  # by the number of mazes
+_TOO_SMALL = f"Too small: qmaze needs {NARROWEST}×{LOWEST}, and is best from 80×24. q quits."
+_VIEWS: dict[type, type[DialogView[Any]]] = {
+    Page: PageView,
+    Question: QuestionView,
+    Picker: PickerView,
+    Form: FormView,
+}
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
     ALLOW_SELECT = False
+    AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (170, "-vast")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (32, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (23, "-low"), (34, "-tall")]  # noqa: RUF012
 
     def __init__(self, controller: Controller, act: Callable[[Action], None]) -> None:
         super().__init__()
         self.controller, self._act = controller, act
-        self.top, self.keys = Lines("top", Ink.BAR), Lines("keys", Ink.BAR)
-        self.mazes = MazeView("first"), MazeView("second")
-        self.panels = Lines("panel"), Lines("other-panel")
-        self.verdict, self.overlay = Lines("verdict"), Lines("overlay", margin=0)
-        self.middle = Container(*self.mazes, *self.panels, id="middle", classes="single")
-        self._view: View | None = None
-        self._overlay_size = 0, 0
+        self.top, self.panel, self.verdict = map(CardView, ("top", "panel", "verdict"))
+        self.mazes = MazeView(), MazeView()
+        self.page = VerticalScroll(Static(), id="page", can_focus=False)
+        self.question = Static(id="asked")
+        self.answers = OptionList(id="answers", compact=True)
+        self.answers.can_focus = False
+        self.middle = Container(id="middle", classes="single")
+        self.too_small = Static(_TOO_SMALL, id="too-small")
+        self.footer = KeysFooter()
+        self.dialog: DialogView[Any] | None = None
+        self._dialogs: dict[type, DialogView[Any]] = {}
+        self._covered = Region(), -math.inf
+        self._reading: Reading | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.top, self.middle, self.verdict, self.keys, self.overlay)
+        yield self.top
+        with self.middle:
+            yield Horizontal(*self.mazes, id="mazes")
+            yield self.panel
+            yield Vertical(self.page, self.question, self.answers, id="reading")
+        yield from (self.verdict, self.footer, self.too_small)
 
     def show(self, look: Look, eager: bool) -> None:
-        controller, mode = self.controller, self.controller.mode
-        self._view = view = mode.view(eager)
-        self.middle.set_classes(_LAYOUTS[len(view.pictures)])
-        for maze, picture in zip(self.mazes, view.pictures, strict=False):
+        LOOK.set(look)
+        controller, mode, (width, height) = self.controller, self.controller.mode, self.app.size
+        self.too_small.display = width < NARROWEST or height < LOWEST
+        view = mode.view(eager)
+        if not self.middle.has_class(view.layout):
+            self.middle.set_classes(view.layout)
+        for maze, picture in zip(self.mazes, [*view.pictures, None], strict=False):
             maze.show(picture, look)
-        # A hidden panel is emptied, or its card would keep old runs alive.
-        for panel, card in zip(self.panels, [*view.panels, fixed([])], strict=False):
-            panel.show(card, look)
-        keys = mode.footer_keys()
-        self.keys.show(lambda width, _: [bars.footer(keys, width)], look)
-        title, tracked, training = mode.title, mode.tracked, mode.training
-        self.top.show(
-            lambda width, _: [bars.top_line(title, tracked, controller.playback, training, width)],
-            look,
-        )
-        told = (self._view.verdict, self._view.ink) if self._view else ("", Ink.TEXT)
-        text, ink = controller.message or told
+        self.panel.show(view.panel, look)
+        self._show_reading(view.reading)
+        top = partial(top_line, mode.title, mode.tracked, controller.playback, mode.training)
+        self.top.show(lambda width, _: [top(width)], look)
+        text, ink = controller.message or (view.verdict, view.ink)
         self.verdict.show(lambda width, _: wrapped(text, width, ink), look)
-        self._show_overlay(look)
+        self.footer.show(mode.footer_keys(), width)
 
-    def _show_overlay(self, look: Look) -> None:
-        (width, height), dialog = self.app.size, self.controller.dialog
-        rows: Sequence[Line] = []
-        if width < NARROWEST or height < LOWEST:
-            notice = (
-                f"Too small: qmaze needs {NARROWEST}×{LOWEST}, and is best from 80×24. q quits."
+    def _show_reading(self, reading: Reading | None) -> None:
+        before, self._reading = self._reading, reading
+        if reading is None:
+            return
+        if before is None or reading.text != before.text:
+            self.page.query_one(Static).update(Group(*reading.text))
+        if before is None or (reading.question, reading.answers) != (
+            before.question,
+            before.answers,
+        ):
+            self.page.scroll_home(animate=False, immediate=True)
+            self.question.display = self.answers.display = bool(reading.answers)
+            self.question.update(plain(reading.question))
+            self.answers.set_options(
+                plain(f" {number}  {text}").stylize("$accent bold", 1, 2)
+                for number, text in enumerate(reading.answers, 1)
             )
-            rows = [*wrapped(notice, width, Ink.WARN), *[()] * height][:height]
-        elif dialog:
-            width = width if width < dialog.width + 10 else dialog.width
-            rows = dialog.card(width, height - 2)
-        if (size := (width, len(rows))) != self._overlay_size:
-            self._overlay_size = self.overlay.styles.width, self.overlay.styles.height = size
-            self.overlay.display = bool(rows)
-        self.overlay.show(fixed(rows), look)
+        self.answers.highlighted = reading.chosen if reading.answers else None
+
+    async def show_dialog(self) -> None:
+        dialog = self.controller.dialog
+        if dialog and type(dialog) not in self._dialogs:
+            self._dialogs[type(dialog)] = _VIEWS[type(dialog)]()
+            await self.mount(self._dialogs[type(dialog)], before=self.too_small)
+        before, self.dialog = self.dialog, self._dialogs.get(type(dialog))
+        if before and before is not self.dialog:
+            self.set_focus(None)
+            before.hide()
+        self.footer.visible = dialog is None  # a dialog gives its own keys
+        if self.dialog:
+            await self.dialog.show(dialog)
 
     def bulk(self) -> tuple[list[Box], list[int]]:
-        if self._view is None or self.overlay.display:
-            return [], []
-        mazes = self.mazes[: len(self._view.pictures)]
-        boxes = [maze.region.shrink((1, 1, 1, 1)) for maze in mazes]
+        """The mazes, and the charts while they move; but not a dialog, or where one just was."""
+        mazes = [maze for maze in self.mazes if maze.display]
+        boxes = [maze.region for maze in mazes]
+        if self.controller.playback.moving:
+            boxes.append(self.panel.region.shrink((2, 0, 0, 0)))
+        if self.dialog:
+            self._covered = self.dialog.region, time.monotonic()
+        cover, when = self._covered
+        if time.monotonic() - when < 0.5:
+            boxes = [
+                box.intersection(side) for box in boxes for side in _around(cover, self.region)
+            ]
         rows = [maze.region.y + row for maze in mazes for row in maze.focus_rows]
         return [(box.x, box.y, box.width, box.height) for box in boxes], rows
 
+    def on_answered(self, event: Answered) -> None:
+        if event.closes:
+            self.controller.dialog = None
+        self._act(event.action or (lambda: None))
+
     def on_maze_view_cell_picked(self, event: MazeView.CellPicked) -> None:
-        controller, states = self.controller, self.controller.mode.tracked.run.mdp.states
-        if not controller.dialog and event.state < states:
-            self._act(partial(controller.mode.clicked, event.state, event.dragged))
+        self._act(partial(self.controller.mode.clicked, event.state, event.dragged))
 
-    def on_lines_pressed(self, event: Lines.Pressed) -> None:
-        if (event.source is self.overlay) == bool(self.controller.dialog):
-            self._act(partial(self.controller.press, event.key))
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._act(partial(self.controller.mode.press, str(event.option_index + 1)))
 
-    def on_mouse_scroll_down(self, _: events.MouseScrollDown) -> None:
-        if self.controller.dialog:
-            self._act(partial(self.controller.press, "down"))
 
-    def on_mouse_scroll_up(self, _: events.MouseScrollUp) -> None:
-        if self.controller.dialog:
-            self._act(partial(self.controller.press, "up"))
+def _around(hole: Region, whole: Region) -> list[Region]:
+    above, rest = whole.split_horizontal(hole.y)
+    beside, below = rest.split_horizontal(hole.height)
+    return [above, below, beside.split_vertical(hole.x)[0], beside.split_vertical(hole.right)[1]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.support.arrays import Floats
+from engine.support.arrays import Floats, Ints
 
 _Z = 1.959963984540054
 
@@ -79,3 +79,10 @@ def binned(values: Floats, bins: int) -> Floats:
         return values
     edges = np.arange(bins + 1) * len(values) // bins
     return np.add.reduceat(values, edges[:-1]) / np.diff(edges)
+
+
+def rolling(values: Floats, window: int | Ints) -> Floats:
+    """The mean of each value and those just before it, `window` in all."""
+    sums, ends = np.r_[0, values.cumsum()], np.arange(1, len(values) + 1)
+    starts = np.maximum(0, ends - window)
+    return np.asarray((sums[ends] - sums[starts]) / (ends - starts))

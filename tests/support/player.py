@@ -30,7 +30,9 @@ class Player:
         return "\n".join("".join(cell.text for cell in row) for row in self.app.wire.wanted)
 
     def send(self, key):
-        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        self.app.post_message(
+            events.Key(key, " " if key == "space" else key if len(key) == 1 else None)
+        )
 
     async def press(self, *keys):
         for key in keys:
@@ -39,6 +41,20 @@ class Player:
         await self.until(self.app.inputs.idle.is_set)
         await self.pilot.pause(0)
 
+    async def mouse(self, kind, x, y, button=1):
+        self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
+        await self.pilot.pause(0)
+        await self.press()
+
+    async def click(self, text):
+        x, y = self.find(text)
+        for kind in events.MouseDown, events.MouseUp:
+            await self.mouse(kind, x, y)
+
+    def find(self, text):
+        rows = enumerate(self.text.splitlines())
+        return next((row.index(text), y) for y, row in rows if text in row)
+
     async def type(self, text):
         await self.press(*text, "enter")
 
@@ -46,7 +62,7 @@ class Player:
         """Move to each field of the open form, type its value, and then apply them."""
         names, at = (
             [each.name for each in self.controller.dialog.fields],
-            self.controller.dialog._index,
+            self.controller.dialog.index,
         )
         for name, value in values.items():
             moves, at = names.index(name) - at, names.index(name)

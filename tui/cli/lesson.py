@@ -6,7 +6,6 @@ from engine.api import start
 from tui import lessons
 from tui.cli import options, watch
 from tui.cli.output import Output
-from tui.modes.lesson import LessonMode
 from tui.state.session import Session
 
 
@@ -22,6 +21,8 @@ def run(args: Namespace, out: Output) -> int:
             out.say(f"{'':<4}{each.summary}")
         out.say("\nStart one with `qmaze lesson NAME`.")
         return 0
+    from tui.modes.lesson import LessonMode  # a list has no use for the app, which is slow to load
+
     lesson = lessons.load(args.name)
     return watch.show(
         Session([start()]), args, out, lambda controller: LessonMode.start(controller, lesson)

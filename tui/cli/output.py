@@ -6,11 +6,14 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from engine.support.wording import printable
 from tui.style.ascii import shows_unicode, to_ascii
 from tui.style.theme import MONO, Ink, Look, sgr
+
+if TYPE_CHECKING:
+    from tui.style.text import Row
 
 
 class Output:
@@ -19,7 +22,9 @@ class Output:
     def __init__(self, ascii: bool) -> None:
         self.stream: TextIO = sys.stdout
         ascii = ascii or not shows_unicode(self.stream)
-        self.look = Look.detect(ascii=ascii) if self.stream.isatty() else Look(MONO, ascii=ascii)
+        self.look = (
+            Look.detect(dark=None, ascii=ascii) if self.stream.isatty() else Look(MONO, ascii=ascii)
+        )
 
     def report_on_stderr(self) -> None:
         self.stream = sys.stderr
@@ -54,14 +59,25 @@ class Output:
 
     def table(self, rows: Sequence[Sequence[str]], left: int = 1) -> None:
         """Aligned columns under a heading row; the first `left` of them flush left."""
-        cells = [[self.text(cell) for cell in row] for row in rows]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        for number, row in enumerate(cells):
-            aligned = (
-                cell.ljust(width) if index < left else cell.rjust(width)
-                for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-            )
-            (self.say if number else self.heading)("  ".join(aligned).rstrip())
+        from tui.style import text  # `qmaze train` has no use for Rich, and it is slow to load
+
+        text.LOOK.set(self.look)
+        self.show([text.table([[text.strong(each) for each in rows[0]], *rows[1:]], left=left)])
+
+    def show(self, rows: Sequence["Row"]) -> None:
+        """Never wrapped or cut, so that a pipe gets every figure whole."""
+        from rich.console import Console
+
+        console = Console(
+            width=10**5,
+            force_terminal=not self.look.mono,
+            color_system=None if self.look.mono else "256",
+        )
+        with console.capture() as captured:
+            for row in rows:
+                console.print(row)
+        for each in captured.get().splitlines():
+            self.write(each.rstrip())
 
     def complain(self, text: str) -> None:
         self.aside(f"{self.text(text)}\n")

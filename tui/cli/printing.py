@@ -11,7 +11,7 @@ from engine.worlds.tiles import FLOOR
 from tui.cli.output import Output
 from tui.reports import verdicts
 from tui.reports.scenes import NO_ARROW, Scene
-from tui.style.theme import Ink
+from tui.style.theme import DIM, Ink
 
 _SHADES = {"wall": Ink.WALL, "goal": Ink.GOAL, "trap": Ink.HAZARD, "cliff": Ink.HAZARD}
 
@@ -57,8 +57,8 @@ def print_grid(
         stretches = (
             out.styled(
                 "".join(text for _, text in stretch),
-                shade if shade == Ink.WALL else out.look.readable_on[shade],
-                shade,
+                shade if shade in (Ink.WALL, *DIM) else out.look.readable_on[shade],
+                Ink.PAPER if shade in DIM else shade,
             )
             for shade, stretch in groupby(cells, key=lambda each: each[0])
         )

@@ -4,7 +4,6 @@ import math
 import shutil
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
 import numpy as np
 
@@ -14,11 +13,13 @@ from engine.experiments.sweeps import Sweep, endless, estimate, unsolved
 from engine.options import SETTINGS, used_by
 from engine.support.wording import count, number, setting_text, share
 from tui.cli.output import Output
+from tui.style.text import LOOK
 from tui.style.theme import Ink
 from tui.widgets import charts
+from tui.widgets.charts import Curve
 
 _MARKS = "abcdefghijkl"
-_INKS = (Ink.ACCENT, Ink.AGENT, Ink.WARN, Ink.GOOD, Ink.BAD, Ink.MUTED)
+_INKS = (Ink.ACCENT, Ink.SKY, Ink.GOOD, Ink.PINK, Ink.MUTED, Ink.BAD)
 _HEIGHT = 14
 
 
@@ -120,27 +121,29 @@ def _print_curves(out: Output, sweep: Sweep) -> None:
             f"\nNot counted in {unit}s, so not drawn: {', '.join(others)}. Give all --total-steps."
         )
     drawn = [(k, each) for k, each in drawn if each.axis.unit == unit]
-    curves = [each.curves["reward"].mean for _, each in drawn]
+    # Where only the goal pays, every episode's reward is the same, and it is steps that tell.
+    rewards = np.concatenate([each.curves["reward"].mean for _, each in drawn])
+    measure = "steps" if np.ptp(rewards) <= 0.05 * np.abs(rewards).max() else "reward"
+    lengths = [min(each.lengths) for _, each in drawn]
+    curves = [
+        Curve(each.curves[measure].mean, _INKS[k % len(_INKS)], length / max(lengths), _MARKS[k])
+        for (k, each), length in zip(drawn, lengths, strict=True)
+    ]
     # The first episodes are so bad that they would flatten the rest, so they may run off the chart.
-    low = min(float(curve[len(curve) // 12 :].min()) for curve in curves)
-    high = max(float(curve.max()) for curve in curves)
-    width = min(100, max(20, shutil.get_terminal_size().columns - 12))
-    out.heading("\nReward per episode")
-    places = [np.array(each.places(each.curves["reward"])) for _, each in drawn]
-    longest = max(min(each.lengths) for _, each in drawn)
-    grid = charts.lines(list(zip(places, curves, strict=True)), longest, width, _HEIGHT, low, high)
-    for row, (level, cells) in enumerate(zip(np.linspace(high, low, _HEIGHT), grid, strict=True)):
-        tick = number(level) if row in (0, _HEIGHT // 2, _HEIGHT - 1) else ""
-        stretches = ((curve, len(list(run))) for curve, run in groupby(cells))
-        marks = (" " * n if k < 0 else _mark(out, drawn[k][0], n) for k, n in stretches)
-        out.write((out.text(f"{tick:>9} │") + "".join(marks)).rstrip())
-    end = count(longest, unit)
-    out.say(f"{'':>9} ╰{'─' * width}\n{'0':>12}{end:>{width - 1}}")
+    limits = charts.span([each.values[len(each.values) // 12 :] for each in curves])
+    width = min(110, max(30, shutil.get_terminal_size().columns - 2))
+    out.heading(f"\n{measure.capitalize()} per episode")
+    LOOK.set(out.look)
+    out.show(charts.chart(curves, width, _HEIGHT, limits))
+    indent, end = " " * (charts.SCALE_WIDTH - 1), count(max(lengths), unit)
+    length = width - charts.SCALE_WIDTH
+    out.say(f"{indent}╰{'─' * length}\n{indent} 0{end:>{length - 1}}")
+    keys = (
+        out.styled(f"━ {x.label}", x.ink) + out.text(f" {each.variant.label}")
+        for x, (_, each) in zip(curves, drawn, strict=True)
+    )
+    out.write(f"{indent} " + ("   " if len(curves) < 4 else f"\n{indent} ").join(keys))
     if any(len(each.lengths) > 1 for _, each in drawn):
         out.say("Seeds differ in length, so a curve ends where its shortest run does.")
     if len(sweep.results) > len(_MARKS):
         out.say(f"Only the first {len(_MARKS)} are drawn. --plot draws them all.")
-
-
-def _mark(out: Output, index: int, times: int) -> str:
-    return out.styled(_MARKS[index] * times, _INKS[index % len(_INKS)])

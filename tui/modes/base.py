@@ -5,28 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar
 
-from engine.analysis.truth import by_value
-from engine.mdp import Event
-from engine.support.wording import count
 from engine.worlds.moves import MOVES
 from tui.controller import Controller
 from tui.dialogs import Choice, Page, Picker
 from tui.keys import Group, Key, key, keys_of, perform
 from tui.mode import Mode, View
-from tui.reports import verdicts
+from tui.modes import live
 from tui.reports.scenes import VIEWS
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import Line, line, muted, spelt, strong, wrapped
-from tui.style.theme import Ink
-from tui.widgets.maze.painter import Flash, Picture
-from tui.widgets.panels import progress
+from tui.widgets.maze.picture import Picture
+from tui.widgets.panels import help, lanes
 
 DIRECTIONS = "up", "down", "left", "right", "7", "9", "1", "3", "5"  # the keys for MOVES
-SYMBOLS = (
-    "@ is the agent, S the start, G the goal, × a trap and C the cliff. Any other letter is a "
-    "tile: inspect it. A cell lights up once its arrows lead to the goal, and the brighter it is, "
-    "the more it is worth. Solid arrows are the greedy route. A tie has no arrow."
-)
 
 
 @dataclass(frozen=True)
@@ -120,59 +110,17 @@ class BaseMode(Mode):
         return tracked.scene.title if tracked.scene.title.startswith(wanted) else f"{wanted}…"
 
     def picture(self, tracked: TrackedRun, title: str = "") -> Picture:
-        """The scene, with the agent, its trail and whatever has just happened to it."""
-        run, maze, scene = tracked.run, tracked.task.maze, tracked.scene
-        assert maze is not None
-        flashes: list[Flash] = []
-        trail: list[int] = []
-        for step in tracked.recent:
-            trail = [] if step.ended or step.event == Event.CLIFF else [*trail, step.state]
         slow = not self.playback.running or (self.playback.speed or self.pace()) <= 50
-        if tracked.recent and slow:  # any faster, and the flashes would only flicker
-            step = tracked.recent[-1]
-            if step.event == Event.GOAL:
-                flashes.append(Flash(step.next_state, "★", Ink.GOOD))
-            elif step.event == Event.TRAP:
-                flashes.append(Flash(step.next_state, "✗", Ink.BAD))
-            elif step.event != Event.MOVE:
-                flashes.append(Flash(step.state, "!" if step.event == Event.BUMP else "✗", Ink.BAD))
-            elif step.outcome:
-                flashes.append(Flash(step.next_state, "≈", Ink.ACCENT))
-        # At speed the agent is everywhere at once, so the view follows the wave's front instead.
-        follow = run.state if tracked.recent or not run.steps else tracked.front
-        return Picture(
-            maze,
-            scene,
-            title=title or self.view_title(tracked),
-            agent=run.state,
-            trail=tuple(trail),
-            flashes=tuple(flashes),
-            zoomed=self.session.zoomed,
-            follow=follow,
-        )
+        title = title or self.view_title(tracked)
+        picture = live.picture(tracked, title, slow=slow, playing=self.playback.running)
+        return replace(picture, zoomed=self.session.zoomed)
 
-    def side_by_side(
-        self, runs: Sequence[TrackedRun], names: Sequence[str], verdict: str, eager: bool
-    ) -> View:
-        pictures = [self.picture(each, name) for each, name in zip(runs, names, strict=True)]
-        return View(
-            pictures, [partial(progress.lane, each, runs, eager=eager) for each in runs], verdict
-        )
-
-    def verdict(self, tracked: TrackedRun) -> tuple[str, int]:
-        seen, progress = tracked.assessment, tracked.progress
-        if tracked.problem:
-            return tracked.problem.replace("\n", " "), Ink.BAD
-        text, ink = tracked.verdict, Ink.TEXT
-        if progress and not by_value(tracked.task):
-            text = verdicts.route_verdict(progress)
-        if seen and tracked.findings and seen.progress.finished == tracked.spent:
-            first = tracked.findings[0]
-            return first.message, Ink.TEXT if first.code == "safer-route" else Ink.WARN
-        if tracked.spent and not self.training:
-            text += f"\nDone after {count(tracked.run.episodes, 'episode')}; space goes on."
-            ink = Ink.GOOD
-        return text.strip(), ink
+    def side_by_side(self, runs: Sequence[TrackedRun], names: Sequence[str], eager: bool) -> View:
+        pictures = [
+            replace(self.picture(tracked, name), title_ink=ink)
+            for tracked, name, ink in zip(runs, names, lanes.INKS, strict=True)
+        ]
+        return View(pictures, partial(lanes.panel, runs, names, eager=eager))
 
     def moved(self, state: int, direction: str) -> int:
         """The cell next to this one, stopping at the edge."""
@@ -197,11 +145,12 @@ class BaseMode(Mode):
 
     @key("T", "Theme", "Switch between the dark and light themes.", Group.APP)
     def flip_theme(self) -> None:
-        shell = self.controller.shell
-        shell.look = replace(shell.look, dark=not shell.look.dark)
+        self.controller.shell.flip_theme()
 
     @key("ctrl+p", "Commands", "Find any action by its name.", Group.APP)
     def palette(self) -> None:
+        # Textual's CommandPalette is mounted afresh each time. At 220×60 it took 129 ms to open,
+        # against 37 for these same controls mounted once, and grew by 44 MB in 200 openings.
         choices = [
             Choice(each.label, each.help, partial(self.press, name), name)
             for each in self.keys
@@ -211,22 +160,19 @@ class BaseMode(Mode):
         ]
         self.controller.dialog = Picker("Commands", choices)
 
-    @key("? f1", "Help", "Show these keys.", Group.APP)
-    def help(self) -> None:
-        self.controller.dialog = Page(f"Help: {self.name}" if self.name else "Help", self._help)
-
-    def _help(self, width: int, _: int) -> list[Line]:
-        rows = [
-            line(strong(f"{'' if n else spelt(each.shown):<15}", Ink.ACCENT), *words)
-            for each in sorted(self.keys, key=lambda each: "space" not in each.names)
-            for n, words in enumerate(wrapped(each.help, width - 15))
-        ]
-        return [*rows, (), *wrapped(SYMBOLS, width, Ink.MUTED), line(muted("ctrl+z suspends."))]
+    @key("? f1", "Help", "Show the legend, the keys and what the figures mean.", Group.APP)
+    def show_help(self) -> None:
+        self.controller.dialog = Page(f"Help: {self.name}", help.page(self.keys))
 
     @key("escape", "Back", "Leave this mode.", Group.APP)
     def back(self) -> None:
         self.controller.open(self.controller.home)
 
-    @key("q ctrl+c", "Quit", "Quit. The work is saved, for `qmaze --resume`.", Group.APP)
+    @key(
+        "q ctrl+c",
+        "Quit",
+        "Quit. The work is saved, for `qmaze --resume`. ctrl+z suspends.",
+        Group.APP,
+    )
     def quit(self) -> None:
         self.controller.shell.leave()

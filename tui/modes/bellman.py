@@ -1,5 +1,6 @@
 """Bellman mode: the exact methods, a round at a time, on the maze on show."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -15,12 +16,13 @@ from tui.keys import Key, key
 from tui.mode import View
 from tui.modes.base import BaseMode, Entrance
 from tui.reports import scenes
-from tui.reports.scenes import Scale, Scene
-from tui.style.lines import Line, Span, heading, line, muted, table, wrapped
+from tui.reports.scenes import Scale, Scene, short
+from tui.style.text import BLANK, Row, heading, height_of, line, muted, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets import charts
-from tui.widgets.maze.painter import Picture
-from tui.widgets.panels import progress
+from tui.widgets.charts import Curve
+from tui.widgets.maze.picture import Picture
+from tui.widgets.panels import inspector, progress
 
 
 @dataclass(frozen=True)
@@ -73,13 +75,18 @@ class BellmanMode(BaseMode):
     name = "Bellman mode"
     entrance = Entrance("b", "Bellman", "Watch the Bellman equation being solved.")
     fastest = 2000
-    footer = ("space", "s", "tab", "v", "0", "+", "escape", "?")
+    footer = ("space", "s", "tab", "up", "v", "0", "+", "escape", "?")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._method, self._shown, self._work = 0, 0, _Work()
         self._scene: Scene = scenes.blank(self.tracked.run.mdp)
         self._drawn: object = None
+        self._cursor: int | None = None
+
+    @property
+    def title(self) -> str:
+        return METHODS[self._method].title.capitalize()
 
     def label(self, bound: Key) -> str:
         return (
@@ -94,15 +101,20 @@ class BellmanMode(BaseMode):
         ]
 
     def view(self, eager: bool) -> View:
-        tracked, method, work = self.tracked, METHODS[self._method], self._work
+        tracked, work = self.tracked, self._work
         tracked.look(self.controller.jobs, 0, self.session.view, tracked.scale, eager)
         self._catch_up()
-        assert tracked.task.maze is not None
-        shown = f": {work.latest[self._shown].method}" if len(work.latest) > 1 else ""
         picture = Picture(
-            tracked.task.maze, self._scene, method.title + shown, zoomed=self.session.zoomed
+            tracked.task,
+            self._scene,
+            f"V by {work.latest[self._shown].method}"
+            if len(work.latest) > 1
+            else "value of each cell",
+            cursor=self._cursor,
+            zoomed=self.session.zoomed,
+            follow=self._cursor or 0,
         )
-        return View([picture], [self._panel], tracked.problem or self._verdict())
+        return View([picture], self._panel, tracked.problem or self._verdict())
 
     def _catch_up(self) -> None:
         """Work off the rounds that are owed, on another thread."""
@@ -125,7 +137,9 @@ class BellmanMode(BaseMode):
             found = [each for _, each in zip(range(batch), rounds, strict=False)]
             latest = found[-1] if found else before
             if len(latest) == 1:
-                return found, scenes.solved(task, latest[0].solution, scale, wave=True)
+                return found, scenes.solved(
+                    task, latest[0].solution, scale, wave=not latest[0].settled
+                )
             own = Scale.of(latest[0].solution.values[task.mdp.reachable])
             scene = scenes.solved(task, latest[shown].solution, own)
             return found, replace(
@@ -149,57 +163,53 @@ class BellmanMode(BaseMode):
 
         job.start(run_work, keep, self.controller.fail)
 
-    def _panel(self, width: int, height: int) -> list[Line]:
-        method, work = METHODS[self._method], self._work
-        rows = [
-            *progress.counts(self.tracked, width),
-            (),
-            heading(f"{method.unit} {max(0, work.done):,}"),
-        ]
-        rows += [*wrapped(method.rule, width, Ink.MUTED), ()]
+    def _panel(self, width: int, height: int) -> list[Row]:
+        method, work, truth = METHODS[self._method], self._work, self.tracked.truth
+        rows: list[Row] = [heading(f"{method.unit} {max(0, work.done):,}")]
+        if not (work.latest and truth):
+            return rows
+        shown, detail = work.latest[self._shown], list[Row]()
+        if (cursor := self._cursor) is None:
+            rows += [*wrapped(method.rule, width, Ink.MUTED), BLANK]
+        else:
+            task, values = self.tracked.task, shown.solution.values
+            detail = [
+                BLANK,
+                *inspector.backed_up(task, values, cursor, width, best=self._method < 2),
+            ]
         if len(work.latest) > 1:
             ways = [
                 [x.method, number(x.solution.value, 4), number(round(x.error, 3), 2)]
                 for x in work.latest
             ]
-            return [*rows, *table([["", "V(start)", "max error"], *ways])]
-        if not work.latest or not self.tracked.truth:
-            return rows
-        (latest,) = work.latest
-        best = f"V* {number(self.tracked.truth.optimum.value, 5)}"
-        rows += [progress.figure("V(S)", number(latest.solution.value, 5), best)]
+            return [*rows, table([["", "V(start)", "error"], *ways]), *detail]
         rows += [
             progress.figure(
-                "error", number(latest.error), f"γᵏ bound {number(latest.bound or 0.0)}", Ink.ACCENT
-            )
+                "V(start)", number(shown.solution.value, 5), f"V* {number(truth.optimum.value, 5)}"
+            ),
+            progress.figure(
+                "error", number(shown.error), f"╌ γᵏ bound {number(shown.bound or 0.0)}", Ink.SKY
+            ),
         ]
-        return [
-            *rows,
-            *self._chart(width, min(16, height - len(rows) - 1)),
-            line(muted("log scale; · is the bound")),
-        ]
+        room = min(16, height - height_of(rows + detail) - 1)
+        return rows + (self._chart(width, room) if room > 1 else []) + detail
 
-    def _chart(self, width: int, height: int) -> list[Line]:
-        if height < 1:
-            return []
+    def _chart(self, width: int, height: int) -> list[Row]:
         errors, bounds = (
             np.log10(np.clip(each, 1e-12, 1e12)) for each in (self._work.errors, self._work.bounds)
         )
-        high = float(bounds.max())
-        low = max(min(float(errors.min()), high - 1), high - 6)
-        bars, roofs = (charts.bars(each, width, height, low, high) for each in (errors, bounds))
-        rows = []
-        for y, (bar, roof) in enumerate(zip(bars, roofs, strict=True)):
-            tops = (
-                mark != " " and (y == 0 or roofs[y - 1][x] == " ") for x, mark in enumerate(roof)
-            )
-            rows.append(
-                tuple(
-                    Span("·", Ink.WARN) if top and own == " " else Span(own, Ink.ACCENT)
-                    for own, top in zip(bar, tops, strict=True)
-                )
-            )
-        return rows
+        high = math.ceil(bounds.max())
+        low = max(min(math.floor(errors.min()), high - 1), high - 6)
+        scale = [short(10.0**x, 5) if -3 < x < 9 else f"1e{x}" for x in (low, high)]
+        rows = charts.chart(
+            [Curve(errors, Ink.SKY)],
+            width,
+            height,
+            (low, high),
+            reference=Curve(bounds, Ink.FAINT),
+            scale=(scale[0], scale[1]),
+        )
+        return [*rows, line(muted(f"      log scale, by {METHODS[self._method].unit}"))]
 
     def _verdict(self) -> str:
         work, method = self._work, METHODS[self._method]
@@ -231,6 +241,14 @@ class BellmanMode(BaseMode):
     def one_step(self) -> None:
         self.playback.pause()
         self._work.owed += not self._work.settled
+
+    async def clicked(self, state: int, dragged: bool) -> None:
+        self._cursor = state
+
+    @key("up down left right", "Cell", "Pick a cell, to see its backup; or click one.")
+    def move_cursor(self, pressed: str) -> None:
+        start = self.tracked.run.mdp.first_state
+        self._cursor = self.moved(start if self._cursor is None else self._cursor, pressed)
 
     @key("tab", "Method", "Value iteration, policy iteration, or the random policy four ways.")
     def next_method(self) -> None:

@@ -9,10 +9,11 @@ from engine.training.task import Task
 from tui.controller import Controller
 from tui.keys import Key, key
 from tui.mode import View
+from tui.modes import live
 from tui.modes.base import DIRECTIONS, BaseMode, Entrance
 from tui.reports import scenes
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import Line, heading, table, wrapped
+from tui.style.text import BLANK, Row, heading, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets.panels import progress
 
@@ -58,20 +59,18 @@ class Challenge(BaseMode):
         tracked = self.tracked
         if self._handed_over:
             tracked.look(self.controller.jobs, 0, "value", tracked.scale, eager)
-            return View(
-                [self.picture(tracked, "the learner's turn")], [self._panel], self._result()
-            )
+            return View([self.picture(tracked, "the learner's turn")], self._panel, self._result())
         picture = replace(
             self.picture(tracked, "fog"), scene=self._scene, seen=frozenset(self._seen)
         )
         told = "Find the goal, knowing only what the agent would: your place, and the rewards."
         if tracked.run.episodes:
             told = "Play again to do better, or press space to let the learner try."
-        return View([picture], [self._panel], told)
+        return View([picture], self._panel, told)
 
-    def _panel(self, width: int, _: int) -> list[Line]:
+    def _panel(self, width: int, _: int) -> list[Row]:
         run, recent = self.tracked.run, self._yours.recent
-        rows = [*progress.counts(self.tracked, width), ()]
+        rows: list[Row] = [progress.counts(self.tracked, width), BLANK]
         if not self._handed_over:
             rows += [
                 progress.figure(
@@ -80,7 +79,7 @@ class Challenge(BaseMode):
                 progress.figure(
                     "so far", number(run.episode.reward), count(run.episode.length, "move")
                 ),
-                (),
+                BLANK,
             ]
         yours, theirs = (
             each.run.history["steps"].astype(int).tolist() for each in (self._yours, self._theirs)
@@ -95,7 +94,7 @@ class Challenge(BaseMode):
             cells = (told(each[episode]) if episode < len(each) else "" for each in (yours, theirs))
             moves.append([str(episode + 1), *cells])
         moves.append(["best", *(told(min(each)) if each else "" for each in (yours, theirs))])
-        rows += [heading("moves"), *table(moves, gap=5), ()]
+        rows += [heading("moves"), table(moves, gap=4), BLANK]
         if self._handed_over:
             rows += wrapped(f"The shortest route is {run.mdp.shortest} moves.", width, Ink.MUTED)
         return rows
@@ -104,7 +103,7 @@ class Challenge(BaseMode):
         yours, theirs = self._yours.run.history, self._theirs.run.history
         won = yours["steps"][yours["success"] > 0]
         if not len(won):
-            return "You did not reach the goal. " + self.verdict(self._theirs)[0]
+            return "You did not reach the goal. " + live.verdict(self._theirs, self.training)[0]
         best = int(won.min())
         played = int(((yours["steps"] == best) & (yours["success"] > 0)).argmax()) + 1
         matched = theirs["episode"][(theirs["steps"] <= best) & (theirs["success"] > 0)]

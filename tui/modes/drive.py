@@ -9,7 +9,7 @@ from tui.keys import key
 from tui.mode import View
 from tui.modes.base import DIRECTIONS, Entrance
 from tui.modes.working import Working
-from tui.style.lines import Line, heading, table
+from tui.style.text import BLANK, Row, heading, table
 from tui.widgets.panels import progress, step
 
 
@@ -44,9 +44,9 @@ class Drive(Working):
         self.look(eager)
         tracked, score = self.tracked, self._score
 
-        def panel(width: int, height: int) -> list[Line]:
+        def panel(width: int, height: int) -> list[Row]:
             explained = step.explained(tracked) if score.moves else []
-            return [*progress.counts(tracked, width), (), *self._scores(), (), *explained]
+            return [progress.counts(tracked, width), BLANK, *self._scores(), BLANK, *explained]
 
         told = "The arrow keys move the agent, and it learns from you. Space hands it back."
         if tracked.run.mdp.actions > 4:
@@ -56,9 +56,9 @@ class Drive(Working):
                 f"Your return was {number(score.return_)}. Drive on, or press space to hand back."
             )
         picture = self.picture(tracked, f"you drive: {self.view_title(tracked)}")
-        return View([picture], [panel], told)
+        return View([picture], panel, told)
 
-    def _scores(self) -> list[Line]:
+    def _scores(self) -> list[Row]:
         tracked, score, unknown = self.tracked, self._score, progress.UNKNOWN
         best = number(tracked.truth.optimum.values[score.origin]) if tracked.truth else unknown
         distance = int(tracked.run.mdp.distance[score.origin])
@@ -69,7 +69,7 @@ class Drive(Working):
             ["learner, lately", *(unknown if each is None else number(each) for each in lately)],
             ["best possible", best, str(distance) if distance > 0 else unknown],
         ]
-        return [heading("score"), *table(rows, gap=3)]
+        return [heading("score"), table(rows)]
 
     async def clicked(self, state: int, dragged: bool) -> None:
         here = self.tracked.run.state

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from rich.text import Text
+
 from engine.errors import QmazeError
 from engine.options import flags
 from engine.support.wording import count
@@ -13,12 +15,12 @@ from engine.worlds.tiles import CLIFF, FLOOR, GOAL, STANDARD, START, TRAP, WALL
 from tui.controller import Controller
 from tui.keys import key
 from tui.mode import View
-from tui.modes import forms
+from tui.modes import forms, live
 from tui.modes.base import Entrance
 from tui.modes.working import Working
 from tui.state.jobs import in_background
 from tui.state.overwriting import refuse_if_precious
-from tui.style.lines import Line, Span, heading, line, muted
+from tui.style.text import Row, badge, clickable, heading, line, strong
 from tui.style.theme import Ink
 from tui.widgets.panels import progress
 
@@ -97,29 +99,28 @@ class Edit(Working):
         picture = self.picture(tracked, f"editing: {self.view_title(tracked)}")
         picture = replace(picture, cursor=self._cursor, follow=self._cursor)
 
-        def panel(width: int, height: int) -> list[Line]:
+        def panel(width: int, height: int) -> list[Row]:
             return progress.panel(tracked, self._brushes(), width, height, eager)
 
         if tracked.task.world.edited and tracked.run.steps:
-            return View([picture], [panel], *self.verdict(tracked))
+            return View([picture], panel, *live.verdict(tracked, self.training))
         told = "Arrows move the cursor, and a brush's key paints there. Or click, and drag."
-        return View([picture], [panel], told)
+        return View([picture], panel, told)
 
-    def _brushes(self) -> list[Line]:
+    def _brushes(self) -> list[Row]:
         known = brushes(self._maze)
 
-        def brush(name: str) -> list[Span]:
-            label = Span(f" {known[name][1]:<11}", click=f"brush {name}")
-            if name == self._brush:
-                label = label._replace(ink=Ink.PAPER, bold=True, paper=Ink.ACCENT)
-            return [Span(f"{name} ", Ink.ACCENT, True, click=label.click), label, muted("  ")]
+        def brush(name: str) -> Text:
+            label = f" {known[name][1]:<11}"
+            shown = badge(label, Ink.ACCENT) if name == self._brush else label
+            return clickable(line(strong(f"{name} ", Ink.ACCENT), shown, " "), f"brush {name}")
 
         names, rows = list(known), (len(known) + 1) // 2
         pairs = (names[row::rows] for row in range(rows))
         where = self.tracked.task.place(self._cursor)
         return [
             heading("brush", where),
-            *(line(*(x for name in pair for x in brush(name))) for pair in pairs),
+            *(line(*map(brush, pair)) for pair in pairs),
         ]
 
     async def press(self, key: str) -> None:

@@ -26,7 +26,7 @@ def ask_for_settings(controller: Controller, place: int = 0, then: Action = lamb
             each.name,
             setting_text(values[each.name]),
             _help(each),
-            "auto" if each.name in task.auto else "",
+            f"auto · {each.help}" if each.name in task.auto else each.help,
             partial(_parse, each),
         )
         for each in _offered(task, place)
@@ -35,7 +35,7 @@ def ask_for_settings(controller: Controller, place: int = 0, then: Action = lamb
     async def submit(form: Form) -> None:
         options = {name: _parse(known[name], text) for name, text in form.changes.items()}
         options = {name: value for name, value in options.items() if value != values[name]}
-        with closing(form):
+        with closing(controller, form):
             if not options:
                 return
             with controller.notice("Applying"):
@@ -81,7 +81,7 @@ def _parse(setting: Setting, text: str) -> object:
 
 
 @contextmanager
-def closing(form: Form) -> Iterator[None]:
+def closing(controller: Controller, form: Form) -> Iterator[None]:
     """Close the form if all goes well. If not, say in it what was wrong."""
     try:
         yield
@@ -92,7 +92,7 @@ def closing(form: Form) -> Iterator[None]:
     except QmazeError as error:
         form.refuse(str(error))
     else:
-        form.done = True
+        controller.dialog = None
 
 
 def ask_for_learner(
@@ -126,7 +126,7 @@ def ask_to_write(
 
     async def go(form: Form, path: Path) -> None:
         controller.dialog = form
-        with closing(form):
+        with closing(controller, form):
             with controller.notice("Saving"):
                 await write(path)
             controller.say(f"Saved. {use(path)}", Ink.GOOD)

@@ -8,35 +8,28 @@ from engine.support.wording import count
 from tui.controller import Controller
 from tui.keys import Group, Key, key
 from tui.mode import View
-from tui.modes import forms, menus
+from tui.modes import forms, live, menus
+from tui.modes.base import Entrance
 from tui.modes.working import Working
+from tui.reports.scenes import NO_LEGEND
 from tui.state.playback import SLICE, let_others_finish
 from tui.state.slices import Slicer
-from tui.style.lines import Line
+from tui.style.text import BLANK, Row
 from tui.style.theme import Ink
-from tui.widgets.panels import inspector, progress, step
+from tui.widgets.panels import inspector, progress, step, timeline, welcome
+
+_UPDATE = (
+    "Q is what it thinks a move is worth. The target is what this step suggests,\n"
+    "δ is the gap between them, and Q moves a share α of the way."
+)
+_INSPECTOR = (
+    "Q is what it thinks each move is worth, and Q* what it is really worth.\n"
+    "π is its chance of taking that move. esc closes the inspector."
+)
 
 
 class Home(Working):
     name = "the main screen"
-    footer = (
-        "space",
-        "s",
-        "r",
-        "a",
-        "+",
-        "v",
-        "c",
-        "b",
-        "d",
-        "m",
-        "w",
-        "o",
-        "l",
-        "ctrl+p",
-        "?",
-        "q",
-    )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -48,10 +41,22 @@ class Home(Working):
     def training(self) -> bool:
         return self.playback.running and not self._walk
 
+    @property
+    def _ways_in(self) -> list[Entrance]:
+        return [each for each in self.entrances_among(self.controller.modes) if each.pitch]
+
+    def footer_keys(self) -> list[tuple[Key, str]]:
+        first = "space", "s", "r", *(each.key for each in self._ways_in)
+        others = (
+            each.key for each in self.entrances_among(self.controller.modes) if not each.pitch
+        )
+        self.footer = *first, "a", "v", "+", *others, "w", "o", "ctrl+p", "?", "q"
+        return super().footer_keys()
+
     def label(self, bound: Key) -> str:
         if bound.names == ("a",):
             return self.session.algorithms[self.session.other_algo].title
-        return super().label(bound)
+        return "New" if bound.names == ("r",) else super().label(bound)
 
     def view(self, eager: bool) -> View:
         self.look(eager)
@@ -63,29 +68,38 @@ class Home(Working):
             *trail, here = self._walk[max(0, self._walked - 8) : self._walked + 1]
             picture = replace(picture, agent=here, trail=tuple(trail), flashes=(), follow=here)
 
-        def panel(width: int, height: int) -> list[Line]:
-            detail = step.explained(tracked) if self.explaining else []
-            if cursor is not None and (not detail or height >= 28):
-                if detail:
-                    detail.append(())
-                detail += inspector.inspected(tracked, cursor, width)
-            return progress.panel(tracked, detail, width, height, eager)
+        def panel(width: int, height: int) -> list[Row]:
+            detail = (
+                step.explained(tracked) if self.explaining else timeline.rewound(tracked, width)
+            )
+            if cursor is not None and (not self.explaining or height >= 28):
+                detail += [BLANK] * bool(detail) + inspector.inspected(tracked, cursor, width)
+            if detail or tracked.run.steps:
+                return progress.panel(tracked, detail, width, height, eager)
+            ways = [("space", "Watch it learn"), *((x.key, x.pitch) for x in self._ways_in)]
+            return welcome.panel(tracked, ways, width, height)
 
-        return View([picture], [panel], *self._verdict())
+        if not tracked.run.steps and self.session.view == "value":
+            picture = replace(picture, title="", scene=replace(picture.scene, legend=NO_LEGEND))
+        return View([picture], panel, *self._verdict())
 
     def _verdict(self) -> tuple[str, int]:
         tracked = self.tracked
         if self._walk:
             return f"Walking the greedy route, without learning: move {self._walked:,}.", Ink.TEXT
-        if not tracked.run.steps and not self.training and not tracked.problem:
-            if tracked.findings:
-                return self.verdict(tracked)
-            hint = "Press space to train, s to take one step, or ? for help."
-            note = tracked.task.world.note
-            return f"{note} Press space to train." if len(
-                note
-            ) > 78 else f"{hint}\n{note}", Ink.TEXT
-        return self.verdict(tracked)
+        if tracked.problem or tracked.findings or self.training:
+            return live.verdict(tracked, self.training)
+        if self.explaining and not tracked.run.episodes:
+            return _UPDATE, Ink.TEXT
+        if self.session.cursor is not None and not tracked.run.goals:
+            return _INSPECTOR, Ink.TEXT
+        if tracked.run.steps:
+            return live.verdict(tracked, self.training)
+        hint, note = (
+            "Press space to train, s to take one step, or ? for help.",
+            tracked.task.world.note,
+        )
+        return f"{note} Press space to train." if len(note) > 78 else f"{hint}\n{note}", Ink.TEXT
 
     def pace(self) -> float:
         return max(8, len(self._walk) / 6) if self._walk else super().pace()
@@ -100,7 +114,9 @@ class Home(Working):
             )
         else:
             self._stop_walking()
-            self.controller.say(f"Walked the greedy route. {self.verdict(self.tracked)[0]}")
+            self.controller.say(
+                f"Walked the greedy route. {live.verdict(self.tracked, self.training)[0]}"
+            )
 
     def _stop_walking(self) -> None:
         self._walk = []

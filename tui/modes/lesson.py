@@ -1,6 +1,7 @@
 """A lesson: predict, watch, and then see the result beside the theory."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from engine.errors import QmazeError
@@ -9,21 +10,22 @@ from tui.controller import Controller
 from tui.dialogs import Choice, Picker
 from tui.keys import Key, key
 from tui.lessons import Lesson, Results
-from tui.mode import View
+from tui.mode import Reading, View
 from tui.modes.base import BaseMode, Entrance
+from tui.reports import scenes
 from tui.state.jobs import in_background
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import Line, Span, heading, line, muted, strong, table, wrapped
+from tui.style.text import BLANK, Row, heading, inked, muted, strong, table
 from tui.style.theme import Ink
-from tui.widgets.panels import progress
+from tui.widgets.maze.picture import Picture
+from tui.widgets.panels import progress, step
 
 ASKING, RUNNING, TELLING = range(3)
-_WIDEST = 96
 
 
 class LessonMode(BaseMode):
     name = "lessons"
-    entrance = Entrance("l", "Lessons", "Take a guided experiment.", "Lessons: predict, then see")
+    entrance = Entrance("l", "Lessons", "Take a guided experiment.", "Take the lessons")
 
     def __init__(
         self, controller: Controller, lesson: Lesson, index: int, runs: list[TrackedRun]
@@ -32,6 +34,7 @@ class LessonMode(BaseMode):
         self._lesson, self._index, self._part = lesson, index, lesson.parts[index]
         self._all = runs
         self._phase, self._guess, self._heat = ASKING, 0, 0
+        self._explaining = False
         self._seeds: Iterator[Results] | None = lessons.over_seeds(self._part)
         self._watched: Results | None = None
         self._means: Results | None = None
@@ -67,7 +70,7 @@ class LessonMode(BaseMode):
         return " vs ".join(dict.fromkeys(each.run.algorithm.title for each in self._tracked_runs))
 
     def footer_keys(self) -> list[tuple[Key, str]]:
-        first = (("up", "enter"), ("enter", "space", "+"), ("enter", "0"))[self._phase]
+        first = (("up", "enter"), ("enter", "space", "s", "+"), ("enter", "0"))[self._phase]
         self.footer = (*first, "escape", "?")
         return super().footer_keys()
 
@@ -85,16 +88,9 @@ class LessonMode(BaseMode):
 
     def view(self, eager: bool) -> View:
         if self._phase == ASKING:
-            return View(
-                [],
-                [self._question],
-                "Make your prediction, and then watch it put to the test.",
-                Ink.MUTED,
-            )
-        if self._phase == TELLING:
-            return self._result()
-        tracked_runs, first = self._tracked_runs, self._all[2 * self._heat]
-        for slot, tracked in enumerate(tracked_runs):
+            return self._question()
+        runs, first = self._tracked_runs, self._tracked_runs[0]
+        for slot, tracked in enumerate(runs):
             same = (
                 tracked.run.settings.gamma == first.run.settings.gamma
                 and tracked.task.maze == first.task.maze
@@ -107,62 +103,57 @@ class LessonMode(BaseMode):
                 eager,
             )
         labels = [each.label for each in self._part.variants[2 * self._heat :][:2]]
+        if len(runs) == 2:
+            watched = self.side_by_side(runs, labels, eager)
+        else:
+            detail = step.explained(first) if self._explaining else []
+            panel = partial(progress.panel, first, detail, eager=eager)
+            watched = View([self.picture(first, labels[0])], panel)
+        if self._phase == TELLING:
+            return self._result(watched)
         told = f"You predicted: {self._part.choices[self._guess]}"
-        if self._spent:
-            told += "\nDone. Press enter to go on."
-        if len(tracked_runs) == 2:
-            return self.side_by_side(tracked_runs, labels, told, eager)
+        return replace(
+            watched, verdict=f"{told}\nDone. Press enter to go on." if self._spent else told
+        )
 
-        def panel(width: int, height: int) -> list[Line]:
-            return progress.panel(first, [], width, height, eager)
-
-        return View([self.picture(first, labels[0])], [panel], told)
-
-    def _heading(self) -> Line:
+    def _heading(self) -> Row:
         return heading(self._lesson.title, f"part {self._index + 1} of {len(self._lesson.parts)}")
 
-    def _question(self, width: int, height: int) -> list[Line]:
-        part, width = self._part, min(width, _WIDEST)
-        rows = [line(strong(span.text)) for (span,) in wrapped(part.question, width)]
-        for index, choice in enumerate(part.choices):
-            for n, (row,) in enumerate(wrapped(choice, width - 6)):
-                number = Span(
-                    f" {index + 1} " if n == 0 else "   ", Ink.ACCENT, True, click=str(index + 1)
-                )
-                own = Span(f" {row.text} ", click=number.click)
-                if index == self._guess:
-                    own = own._replace(ink=Ink.PAPER, bold=True, paper=Ink.ACCENT)
-                rows.append(line(number, own))
-        text = wrapped(part.text, width)[: max(0, height - len(rows) - 4)]
-        return [(), self._heading(), (), *text, (), *rows]
+    def _bare_maze(self) -> Picture:
+        task, alike = self._all[0].task, len({each.task.maze for each in self._all}) == 1
+        return Picture(task, scenes.blank(task.mdp), "" if alike else self._part.variants[0].label)
 
-    def _result(self) -> View:
+    def _question(self) -> View:
+        part = self._part
+        reading = Reading(
+            [self._heading(), BLANK, inked(part.text.replace("\n    ", "\n  "))],
+            part.question,
+            part.choices,
+            self._guess,
+        )
+        told = "Make your prediction, and then watch it put to the test."
+        return View([self._bare_maze()], verdict=told, ink=Ink.MUTED, reading=reading)
+
+    def _result(self, watched: View) -> View:
         self._measure()
-        part, watched, means = self._part, self._watched, self._means
-
-        def page(width: int, height: int) -> list[Line]:
-            explanation = wrapped(part.explanation, min(width, _WIDEST))
-            tables = []
-            for results, caption in (
-                (watched, "The run that you watched"),
-                (means, "Means over {} seeds"),
-            ):
-                if results:
-                    tables.append(
-                        [
-                            line(muted(caption.format(results.seeds))),
-                            *table([results.header, *results.rows]),
-                            (),
-                        ]
-                    )
-            if sum(map(len, tables)) + len(explanation) + 1 > height:
-                tables = tables[-1:]
-            measured = [row for each in tables for row in each] or [line(muted("Measuring…")), ()]
-            return [self._heading(), *measured, *explanation]
-
-        if self._guess == part.answer:
-            return View([], [page], f"✓ You were right: {part.choices[part.answer]}", Ink.GOOD)
-        return View([], [page], f"✗ Not quite. The answer: {part.choices[part.answer]}", Ink.WARN)
+        part = self._part
+        rows: list[Row] = [self._heading(), BLANK, inked(part.explanation), BLANK]
+        for results, caption in (
+            (self._means, "Means over {} seeds"),
+            (self._watched, "The run that you watched"),
+        ):
+            if results:
+                rows += [
+                    strong(caption.format(results.seeds)),
+                    table([results.header, *results.rows]),
+                    BLANK,
+                ]
+        rows += [] if self._watched else [muted("Measuring…")]
+        told, ink = f"✓ You were right: {part.choices[part.answer]}", Ink.GOOD
+        if self._guess != part.answer:
+            told, ink = f"✗ Not quite. The answer: {part.choices[part.answer]}", Ink.WARN
+        pictures = watched.pictures if self._spent else [self._bare_maze()]
+        return View(pictures, verdict=told, ink=ink, reading=Reading(rows))
 
     def _measure(self) -> None:
         """One seed at a time, off the event loop; the first is the one that was watched."""
@@ -188,15 +179,30 @@ class LessonMode(BaseMode):
         return 20 + 2 * super().pace() + max(each.run.steps for each in self._tracked_runs) / 2
 
     def advance(self, steps: int) -> None:
+        self._explaining = False
         for tracked in self._tracked_runs:
             tracked.train(steps)
         if self._spent:
             self.playback.pause()
 
-    @key("up down", "Choose", "Move between the answers.")
+    @key("up down", "Choose", "Move between the answers, or scroll.")
     def choose(self, pressed: str) -> None:
         if self._phase == ASKING:
             self._guess = (self._guess + (1 if pressed == "down" else -1)) % len(self._part.choices)
+        else:
+            self.controller.shell.scroll_reading(1 if pressed == "down" else -1)
+
+    @key("pageup pagedown", "Scroll", "Scroll the text.")
+    def scroll(self, pressed: str) -> None:
+        self.controller.shell.scroll_reading(8 if pressed == "pagedown" else -8)
+
+    @key("s", "Step", "Take one step.")
+    def one_step(self) -> None:
+        if self._phase == RUNNING:
+            self.playback.pause()
+            self._explaining = True
+            for tracked in self._tracked_runs:
+                tracked.step()
 
     @key("1 2 3 4 5 6", "Answer", "Give that answer.")
     async def answer(self, pressed: str) -> None:

@@ -13,7 +13,7 @@ from tui.modes import forms
 from tui.reports import command_line, figures
 from tui.state.jobs import in_background
 from tui.state.session import require_grid
-from tui.style.lines import Line, wrapped
+from tui.style.text import BLANK, inked
 from tui.style.theme import Ink
 
 
@@ -28,7 +28,7 @@ def ask_for_world(controller: Controller) -> None:
     async def open_file(form: Form) -> None:
         name, legend = (each.text.strip() for each in form.fields)
         source = str(Path.home()) + name[1:] if name.startswith("~/") else name
-        with forms.closing(form):
+        with forms.closing(controller, form):
             with controller.notice("Reading"):
                 world = await in_background(partial(load_world, source, legend or None))
             await choose(require_grid(world))
@@ -60,15 +60,9 @@ async def show_command(controller: Controller) -> None:
     if obstacle := command_line.obstacle(run):
         note = f"{obstacle}, so only a saved run (ctrl+s) can repeat it. This starts afresh."
 
-    def page(width: int, _: int) -> list[Line]:
-        return [
-            *wrapped(command, width, Ink.ACCENT),
-            (),
-            *wrapped(note, width, Ink.WARN if obstacle else Ink.MUTED),
-        ]
-
     controller.shell.copy_to_clipboard(command)
-    controller.dialog = Page("Repeat this run", page)
+    told = inked(command, Ink.ACCENT), BLANK, inked(note, Ink.WARN if obstacle else Ink.MUTED)
+    controller.dialog = Page("Repeat this run", told)
 
 
 async def ask_for_figures(controller: Controller) -> None:

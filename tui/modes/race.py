@@ -1,5 +1,9 @@
 """The race: two runs on one maze, seed and colour scale."""
 
+import math
+from dataclasses import replace
+
+from engine.support.arrays import Floats
 from engine.support.wording import count, number, setting_text
 from tui.controller import Controller
 from tui.dialogs import Choice
@@ -9,6 +13,8 @@ from tui.modes import forms
 from tui.modes.base import Entrance
 from tui.modes.working import Working
 from tui.state.tracked_run import TrackedRun
+from tui.style.theme import Ink
+from tui.widgets.panels import lanes
 
 
 class Race(Working):
@@ -41,7 +47,8 @@ class Race(Working):
     def view(self, eager: bool) -> View:
         self.look(eager)
         names = self._names()
-        return self.side_by_side(self.tracked_runs, names, self._comparison(names), eager)
+        verdict, ink = self._comparison(names)
+        return replace(self.side_by_side(self.tracked_runs, names, eager), verdict=verdict, ink=ink)
 
     def _names(self) -> list[str]:
         """Each learner, with whichever settings tell the two apart."""
@@ -54,33 +61,34 @@ class Race(Working):
                     tracked.run.algorithm.title,
                     *(f"{x} {setting_text(own[x])}" for x in differing[:2] if x in own),
                 ]
-            )[:40]
+            )
             for tracked, own in zip(self.tracked_runs, (left, right), strict=True)
         ]
 
-    def _comparison(self, names: list[str]) -> str:
-        rewards = [each.run.history.recent_mean("reward") for each in self.tracked_runs]
-        if rewards[0] is None or rewards[1] is None:
-            return (
-                "Press space to race. A picks the right-hand learner, and o changes its settings."
-            )
-        done = [each.run.episodes for each in self.tracked_runs]
-        if not self.training and max(done) > 1.5 * min(done) + 50:
-            return f"No fair race yet: {done[0]:,} episodes against {done[1]:,}. 0 restarts both."
-        if names[0] == names[1]:
-            names = ["The left", "the right"]
-        ahead = int(rewards[1] > rewards[0])
-        told = [number(each or 0.0) for each in rewards]
-        text = f"{names[ahead]} earns {told[ahead]} an episode, against {told[1 - ahead]}"
-        falls = [each.run.falls for each in self.tracked_runs]
+    def _comparison(self, names: list[str]) -> tuple[str, int]:
+        runs, score = self.tracked_runs, lanes.score_of(self.tracked_runs)
+        done = [each.run.episodes for each in runs]
+        finished = all(each.spent for each in runs) and not self.training
+        if self.training and not min(done):
+            return "They are off, step for step. Each is scored when an episode ends.", Ink.TEXT
+        if not min(done):
+            return "Press space to race. A picks the right-hand learner, and o tunes it.", Ink.TEXT
+        if not (self.training or finished) and max(done) > 1.5 * min(done) + 50:
+            unfair = f"No fair race yet: {done[0]:,} episodes against {done[1]:,}. 0 restarts both."
+            return unfair, Ink.TEXT
+        scores = [each.run.history.recent(score) for each in runs]
+        ahead = int(scores[1].mean() > scores[0].mean())
+        name = names[ahead] if names[0] != names[1] else ("The left", "The right")[ahead]
+        mine, theirs = (number(scores[k].mean()) for k in (ahead, 1 - ahead))
+        text = f"{name} earns a {score} of {mine} an episode, against {theirs}"
+        falls = [each.run.falls for each in runs]
         if any(falls):
             text += f", with {count(falls[ahead], 'fall')} against {falls[1 - ahead]:,}"
-        routes = [each.progress.route for each in self.tracked_runs if each.progress]
-        if len(routes) == 2 and all(route.outcome == "goal" for route in routes):
-            mine, theirs = routes[ahead].moves, routes[1 - ahead].moves
-            if mine != theirs:
-                text += f". Its route takes {mine} moves, against {theirs}"
-        return f"{text[0].upper()}{text[1:]}."
+        if not finished:
+            return f"{text}.", Ink.TEXT
+        if _too_close(*scores):
+            return f"★ A dead heat: too close to call. {text}. 0 races again.", Ink.GOOD
+        return f"★ {name} wins! {text.replace(name, 'It', 1)}. 0 races again.", Ink.GOOD
 
     @key("s", "Step", "Take one step with each.")
     def one_step(self) -> None:
@@ -125,3 +133,9 @@ class Race(Working):
     @key("escape c", "Back", "Leave the race. Both runs are kept.")
     def back(self) -> None:
         super().back()
+
+
+def _too_close(one: Floats, other: Floats) -> bool:
+    """Whether the luck of which episodes came last could account for the difference."""
+    error = math.sqrt(one.var() / len(one) + other.var() / len(other))
+    return bool(abs(one.mean() - other.mean()) <= 2 * error + 1e-9)

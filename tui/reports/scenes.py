@@ -1,8 +1,9 @@
 """The views of a maze: for each state a shade, an arrow and a figure. No drawing happens here."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,14 +18,16 @@ from engine.training.task import Task
 from tui.style.theme import DIM, HEAT, LIT, Ink
 
 VIEWS = {
-    "value": "value",
-    "q": "four Q values",
+    "value": "value of each cell",
+    "q": "Q: the value of each move",
     "visits": "visits",
     "exact": "exact value V*",
     "error": "error against V*",
     "plain": "maze",
 }
 NO_ARROW = -1
+Key = tuple[str, int, str]  # in a legend: a glyph, its ink, and what it means
+_ROUTE, _UNLIT = ("━", Ink.TEXT, "route"), ("→", DIM[-1], "no route yet")
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,10 @@ class Legend:
     ramp: range
     low: str
     high: str
-    keys: tuple[tuple[int, str], ...] = ()  # a shade, and what it means
+    keys: tuple[Key, ...] = ()
+
+
+NO_LEGEND = Legend(LIT, "", "")  # the cells are dotted as not visited, but nothing is explained
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +50,13 @@ class Scene:
     route: Route | None = None
     legend: Legend | None = None
     q: Floats | None = None  # to be shown four to a cell
-    q_shades: Ints | None = None
+    tried: Flags | None = None  # which of those the learner has any experience of
+    best: Flags | None = None  # every best action, where ties are to be shown
     wrong: Flags | None = None
+
+    @cached_property
+    def lit(self) -> Flags:
+        return self.shades >= LIT.start
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +75,7 @@ class Scale:
         """How far up the scale each value is, from 0 to 1."""
         return np.asarray(np.interp(values, self.levels, np.linspace(0, 1, len(self.levels))))
 
-    def legend(self, *keys: tuple[int, str]) -> Legend:
+    def legend(self, *keys: Key) -> Legend:
         return Legend(LIT, number(self.levels[0]), number(self.levels[-1]), keys)
 
 
@@ -76,6 +87,24 @@ def exact_scale(truth: Truth) -> Scale:
 def shade(ramp: range, share: Floats) -> Ints:
     steps = np.minimum(np.nan_to_num(share).clip(0, 1) * len(ramp), len(ramp) - 1)
     return np.asarray(ramp.start + steps, np.int64)
+
+
+def short(value: float, room: int) -> str:
+    """A number in at most `room` characters, with no needless digits."""
+    if math.isnan(value):
+        return ""
+    if math.isinf(value):
+        return "−∞" if value < 0 else "∞"
+    texts = [
+        f"{value:.{places}f}"
+        for places in (2, 1, 0)
+        if abs(value) < 10 ** (3 - places) or not places
+    ]
+    texts = [text.rstrip("0").rstrip(".") if "." in text else text for text in texts]
+    texts.insert(1, texts[0].replace("0.", ".", 1) if abs(value) < 1 else texts[0])
+    texts += [f"{value / 1e3:.0f}k", f"{value / 1e6:.1f}M".lstrip("0"), f"{value / 1e6:.0f}M"]
+    text = next((text for text in texts if len(text) <= room), "…")
+    return "0" if text == "-0" else text.replace("-", "−")
 
 
 def blank(mdp: MDP, title: str = VIEWS["plain"]) -> Scene:
@@ -97,18 +126,16 @@ def learned(view: str, progress: Progress, truth: Truth | None, scale: Scale | N
 
 def solved(task: Task, solution: Solution, scale: Scale, *, wave: bool = False) -> Scene:
     """Values from a solver. With `wave`, only states whose arrows lead to a goal are lit."""
-    mdp, values = task.mdp, solution.values
-    shades, arrows, route = shade(LIT, scale.share(values)), solution.policy, None
-    legend = scale.legend()
-    if wave:
-        decided = policies.best_of(solution.q).sum(axis=1) < mdp.actions
-        lit = leads_to_goal(mdp, solution.policy, values, mdp.live & decided)
-        shades = np.where(lit, shades, _dim(task, values))
-        arrows = np.where(lit | (policies.best_of(solution.q).sum(axis=1) == 1), arrows, NO_ARROW)
-        legend = scale.legend((DIM[-1], "no route yet"))
-    else:
+    mdp, values, best = task.mdp, solution.values, solution.best
+    shades = shade(LIT, scale.share(values))
+    if not wave:
         route = mdp.route(solution.policy)
-    return Scene("", shades, arrows, values, route, legend)
+        return Scene("", shades, solution.policy, values, route, scale.legend(_ROUTE), best=best)
+    tied = policies.best_of(solution.q).sum(axis=1)
+    lit = leads_to_goal(mdp, solution.policy, values, mdp.live & (tied < mdp.actions))
+    arrows = np.where(lit | (tied == 1), solution.policy, NO_ARROW)
+    shades = np.where(lit, shades, _dim(task, values))
+    return Scene("", shades, arrows, values, None, scale.legend(_UNLIT), best=best & lit[:, None])
 
 
 def _arrows(progress: Progress) -> Ints:
@@ -125,28 +152,23 @@ def _dim(task: Task, values: Floats) -> Ints:
 def _value(progress: Progress, scale: Scale) -> Scene:
     values, visited = progress.values, progress.visited
     shades = np.where(progress.lit, shade(LIT, scale.share(values)), _dim(progress.task, values))
-    legend = scale.legend((DIM[-1], "no route yet"), (Ink.PAPER, "not visited"))
-    if not progress.task.mdp.has_goal:
-        legend = replace(legend, keys=legend.keys[1:])
+    keys: list[Key] = [_ROUTE] * (progress.route.outcome == "goal")
+    keys += [_UNLIT] * progress.task.mdp.has_goal
+    legend = scale.legend(*keys, ("·", Ink.FAINT, "not visited"))
     figures = np.where(visited, values, np.nan)
     return Scene("", shades * visited, _arrows(progress), figures, progress.route, legend)
 
 
 def _four(progress: Progress, scale: Scale) -> Scene:
-    """Most of Q lies below every V*, so this view takes its scale from Q itself."""
-    q, tried = progress.q, progress.visits > 0
-    own = Scale.of(q[tried])
-    shades, legend = shade(LIT, own.share(q)) * tried, own.legend((Ink.PAPER, "untried"))
-    return replace(
-        _value(progress, scale), q=np.where(tried, q, np.nan), q_shades=shades, legend=legend
-    )
+    legend = scale.legend(("█", LIT[-5], "best move"))
+    return replace(_value(progress, scale), q=progress.q, tried=progress.visits > 0, legend=legend)
 
 
 def _visits(progress: Progress, _: Scale) -> Scene:
     counts = progress.visits.sum(axis=1)
     most = max(1, int(counts.max()))
     shades = shade(HEAT, np.log1p(counts) / np.log1p(most)) * (counts > 0)
-    legend = Legend(HEAT, "1", f"{most:,}", ((Ink.PAPER, "never"),))
+    legend = Legend(HEAT, "1", f"{most:,}", (("·", Ink.FAINT, "never"),))
     figures = np.where(counts > 0, counts, np.nan)
     return Scene("", shades, _arrows(progress), figures, progress.route, legend)
 
@@ -161,7 +183,7 @@ def _error(progress: Progress, truth: Truth, scale: Scale) -> Scene:
     span = float(np.abs(scale.levels).max()) or 1.0
     shades = shade(HEAT, np.sqrt(np.abs(errors) / span)) * reachable
     wrong = ~Assessment(progress, truth).right & progress.decided & progress.visited
-    legend = Legend(HEAT, "0", number(span), ((Ink.BAD, "wrong arrow"),))
+    legend = Legend(HEAT, "0", number(span), (("✗", Ink.BAD, "wrong arrow"),))
     figures = np.round(errors, 2).astype(float)
     return Scene("", shades, _arrows(progress), figures, progress.route, legend, wrong=wrong)
 

@@ -55,10 +55,26 @@ def route_verdict(progress: Progress) -> str:
             against = f"more than the step cap of {task.settings.max_steps:,}"
         return f"The greedy route reaches the goal in {count(route.moves, 'move')}: {against}."
     fate = "loops" if route.outcome == "loop" else "ends in a trap"
-    return (
-        f"The greedy route {fate} at {task.place(route.states[-1])}: "
-        f"value has come {progress.reach:,} of {count(shortest, 'step')} from the goal."
-    )
+    return f"The greedy route {fate} at {task.place(route.states[-1])}. {wave_verdict(progress)}"
+
+
+def has_arrived(progress: Progress) -> bool:
+    """Whether the wave has reached the start."""
+    mdp = progress.task.mdp
+    return mdp.has_goal and bool(progress.lit[mdp.first_state])
+
+
+def wave_reach(progress: Progress) -> int:
+    """A side passage can be lit from as far away as the start, before the start is."""
+    shortest = progress.task.mdp.shortest or 1
+    return shortest if has_arrived(progress) else min(progress.reach, shortest - 1)
+
+
+def wave_verdict(progress: Progress) -> str:
+    if not (reach := wave_reach(progress)):
+        return "No arrow leads to the goal yet."
+    shortest = count(progress.task.mdp.shortest or 0, "move")
+    return f"Arrows lead to the goal from {reach:,} of {shortest} away."
 
 
 def verdict(assessment: Assessment) -> str:

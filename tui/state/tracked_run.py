@@ -1,8 +1,10 @@
 """A run as the app holds it: with its trail, its past, and what is known about it so far."""
 
+import math
 import time
 from collections import deque
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
@@ -23,6 +25,7 @@ from tui.state.jobs import BackgroundJobs
 
 _CURVES = ("return", "reward", "steps", "epsilon")
 TRAIL = 5
+_HOLDS = 4  # episodes
 LARGE = 12_000  # states; past this, a scene is worked out in the background
 
 
@@ -31,6 +34,14 @@ def judged(progress: Progress, truth: Truth) -> tuple[Assessment, str, list[Find
     seen = Assessment(progress, truth)
     _ = seen.value, seen.on_route, seen.overall, seen.exploring
     return seen, verdicts.verdict(seen), diagnose(seen, finished=progress.finished)
+
+
+class Arrival(NamedTuple):
+    """The wave's coming to the start."""
+
+    by_episode: int
+    noted_in: int  # the episode, and the time, at which it was seen to have held
+    noted_at: float
 
 
 class TrackedRun:
@@ -45,6 +56,8 @@ class TrackedRun:
         self.progress: Progress | None = None
         self.scene: Scene = scenes.blank(run.mdp)
         self.front = run.state
+        self.arrival: Arrival | None = None
+        self._arrived_by: int | None = None
         self._curves: dict[str, Floats] = {}
         self._curves_of, self._curves_at = -1, 0.0
         self._drawn: tuple[object, ...] = ()
@@ -118,6 +131,7 @@ class TrackedRun:
 
     def _forget(self, before: Task) -> None:
         self.recent.clear()
+        self._arrived_by = None
         self.assessment, self.verdict, self.findings = None, "", []
         self._drawn, self._curves_of = (), -1
         if Truth.depends_on(before) != Truth.depends_on(self.task):
@@ -187,9 +201,21 @@ class TrackedRun:
 
         def keep(drawn: tuple[Scene, int]) -> None:
             if progress.task is self.task and self.run is run:
+                self._note_arrival(progress)
                 self.progress, (self.scene, self.front), self._drawn = progress, drawn, stamp
 
         if states > LARGE:
             job.start(draw, keep)
         else:
             keep(draw())
+
+    def _note_arrival(self, now: Progress) -> None:
+        """Arrows can line up by luck for an episode or two, so it counts only once it has held."""
+        if not verdicts.has_arrived(now):
+            self._arrived_by = None
+        elif self._arrived_by is None:
+            self._arrived_by = now.episodes + bool(self.run.episode.length)
+            if self.progress is None:  # it came before anyone was watching
+                self.arrival = Arrival(self._arrived_by, -1, -math.inf)
+        elif not self.arrival and now.episodes >= self._arrived_by + _HOLDS:
+            self.arrival = Arrival(self._arrived_by, now.episodes, time.monotonic())

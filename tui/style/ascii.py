@@ -6,10 +6,14 @@ import unicodedata
 from typing import TextIO
 
 # Each of these takes one cell either way, so it can be swapped after a line is laid out.
-_ONE_FOR_ONE = str.maketrans(
-    "↑↓←→▲▼◄►█▀▄░▒▓▁▂▃▅▆▇─│╭╮╰╯┊·•×✗★≈−–—′’‘“”₀₁₂ᵏ²›‹✓∞±≥≤…αγεδλπΣτ↖↗↙↘◤◥◣◢○●",
-    "^v<>^v<>#\"=.:%_.-+*#-|++++:.oxX*~---'''\"\"012k2><+8~><.agedlpStF7LJF7LJoo",
-)
+_LIKE = {
+    "^": "↑▲", "v": "↓▼", "<": "←◄‹≤", ">": "→►›≥", "F": "↖◤", "7": "↗◥", "L": "↙◣", "J": "↘◢",
+    "-": "─−–—╌", "=": "━", "|": "│┃┤", "+": "╭╮╰╯┌┐└┘┼┏┓┗┛┣┫┳┻╋✓±", ":": "┊▒", ".": "·░…",
+    "#": "█▓▀▄▁▂▃▅▆▇", "o": "•○●", "x": "×", "X": "✗", "*": "★", "~": "≈", "'": "′’‘", '"': "“”",
+    "0": "₀", "1": "₁", "2": "₂²", "k": "ᵏ", "8": "∞",
+    "a": "α", "g": "γ", "e": "ε", "d": "δ", "l": "λ", "p": "π", "S": "Σ", "t": "τ",
+}  # fmt: skip
+_ONE_FOR_ONE = str.maketrans({each: plain for plain, like in _LIKE.items() for each in like})
 _SPELT_OUT = str.maketrans(
     {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi", "Σ": "sum"}
     | {"τ": "tau"}

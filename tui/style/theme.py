@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import cached_property
 
 import numpy as np
@@ -15,59 +15,90 @@ class Ink(IntEnum):
     """What a colour is for. Three ramps follow these in `Look.colours`."""
 
     PAPER = 0
-    TEXT = 1
-    MUTED = 2
-    FAINT = 3
-    ACCENT = 4
-    GOOD = 5
-    WARN = 6
-    BAD = 7
-    BAR = 8
-    WALL = 9
-    AGENT = 10
-    TRAIL = 11
-    GOAL = 12
-    HAZARD = 13
-    FOG = 14
-    BLACK = 15
-    WHITE = 16
+    TEXT = auto()
+    MUTED = auto()
+    FAINT = auto()
+    ACCENT = auto()
+    GOOD = auto()
+    WARN = auto()
+    BAD = auto()
+    SKY = auto()
+    PINK = auto()
+    BAR = auto()
+    CHOSEN = auto()
+    WALL = auto()
+    ICE = auto()
+    FROST = auto()
+    AGENT = auto()
+    CURSOR = auto()
+    GOAL = auto()
+    HAZARD = auto()
+    BLACK = auto()
+    WHITE = auto()
 
 
-# Ramps are given by their stops. In each, lightness rises, so none depends on telling hues apart.
-DIM, LIT, HEAT = range(20, 28), range(28, 52), range(52, 76)
+# In each ramp lightness rises, so none depends on telling hues apart. DIM tints arrows; the others
+# are the ground of a cell.
+DIM, LIT, HEAT = range(24, 32), range(32, 62), range(62, 89)
 MONO, ANSI, PALETTE, TRUECOLOR = 0, 16, 256, 1 << 24
 _DEPTHS = {None: MONO, "standard": ANSI, "windows": ANSI, "256": PALETTE, "truecolor": TRUECOLOR}
 # Rich goes by the end of TERM, and SSH does not pass on the COLORTERM that these terminals set.
 _MORE_THAN_RICH_KNOWS = "256", "direct", "alacritty", "contour", "foot", "ghostty", "rio", "wezterm"
 
-# The 256-colour entries are picked by hand: a computed ramp collapses there to a few greys.
+# The 256-colour entries are picked by hand: a computed ramp collapses there to a few greys. A
+# command prints on the terminal's own background, so its inks must show on either.
+_KINDS = (
+    (PALETTE, True),
+    (PALETTE, False),
+    (PALETTE, None),
+    (ANSI, True),
+    (ANSI, False),
+    (ANSI, None),
+)
 # fmt: off
-_INKS: dict[tuple[int, bool], tuple[Colour, ...]] = {
-    # paper text muted faint accent good warn bad bar wall agent trail goal hazard fog black white
-    (PALETTE, True):  (233, 253, 246, 239, 80, 114, 221, 203, 235, 240, 205, 212, 231, 124, 239, 16, 231),  # noqa: E501
-    (PALETTE, False): (231, 235, 242, 250, 25, 28, 130, 160, 254, 238, 199, 162, 220, 160, 248, 16, 231),  # noqa: E501
-    (ANSI, True):     (0, 7, 7, 8, 6, 2, 3, 9, 0, 8, 5, 13, 7, 1, 4, 0, 15),
-    (ANSI, False):    (15, 0, 0, 8, 4, 2, 5, 1, 7, 0, 5, 5, 7, 1, 7, 0, 15),
+_INKS: dict[Ink, tuple[Colour, ...]] = {
+    #             256 colours           16 colours
+    #             dark light either     dark light either
+    Ink.PAPER:  (233, 231, 233,        0, 15, 0),
+    Ink.TEXT:   (253, 235, None,       7, 0, None),
+    Ink.MUTED:  (246, 241, 243,        7, 0, None),
+    Ink.FAINT:  (240, 248, 244,        8, 8, 8),
+    Ink.ACCENT: (215, 166, 166,        3, 5, 5),
+    Ink.GOOD:   (114, 28, 28,          2, 2, 2),
+    Ink.WARN:   (221, 130, 130,        11, 1, 1),
+    Ink.BAD:    (203, 160, 196,        9, 1, 1),
+    Ink.SKY:    (75, 26, 32,           6, 4, 6),
+    Ink.PINK:   (212, 162, 163,        13, 5, 13),
+    Ink.BAR:    (235, 254, 235,        0, 7, 0),
+    Ink.CHOSEN: (238, 223, 238,        4, 14, 4),
+    Ink.WALL:   (237, 251, 237,        8, 8, 8),
+    Ink.ICE:    (24, 153, 24,          6, 6, 6),
+    Ink.FROST:  (67, 74, 67,           6, 6, 6),
+    Ink.AGENT:  (51, 45, 51,           6, 6, 6),
+    Ink.CURSOR: (120, 120, 120,        2, 2, 2),
+    Ink.GOAL:   (231, 235, 231,        7, 0, 7),
+    Ink.HAZARD: (52, 217, 52,          1, 1, 1),
+    Ink.BLACK:  (16, 16, 16,           0, 0, 0),
+    Ink.WHITE:  (231, 231, 231,        15, 15, 15),
 }
-_RAMPS: dict[tuple[int, bool], tuple[list[Colour], ...]] = {
-    (PALETTE, True):  ([17, 17, 18], [30, 36, 37, 43, 78, 114, 149, 185, 227], [17, 54, 55, 61, 67, 74, 110, 153, 195]),  # noqa: E501
-    (PALETTE, False): ([146, 147, 189], [30, 36, 37, 43, 78, 114, 149, 185, 227], [54, 55, 61, 67, 74, 110, 153, 195]),  # noqa: E501
-    (ANSI, True):     ([4], [2, 6, 3], [4, 6, 7]),
-    (ANSI, False):    ([7], [2, 6, 3], [4, 6, 7]),
-}
-_TRUE_DIM: dict[bool, list[Colour]] = {True: ["#1c1d45", "#30357f"], False: ["#b4b8dc", "#dcdef5"]}
 # fmt: on
-_LIGHT_ANSI = {2, 3, 6, 7, 10, 11, 14, 15}
+EMBER = 54, 90, 126, 162, 168, 204, 209, 215, 221, 229
+_RAMPS: dict[int, tuple[list[Colour], ...]] = {
+    PALETTE: ([60, 61, 67], [*EMBER], [17, 18, 19, 25, 26, 32, 68, 74, 117]),
+    ANSI: ([8], [5, 13, 3, 11], [4, 12, 7]),
+}
+_LIGHT_ANSI = {2, 3, 6, 7, 10, 11, 13, 14, 15}
 
 
 @dataclass(frozen=True)
 class Look:
     depth: int = PALETTE
-    dark: bool = True
+    dark: bool | None = True  # None is on the terminal's own background, which may be either
     ascii: bool = False
+    braille: bool = True
 
     @classmethod
-    def detect(cls, *, dark: bool = True, ascii: bool = False) -> "Look":
+    def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> "Look":
         from rich.console import Console  # a command that writes to a pipe never waits for it
 
         term = os.environ.get("TERM", "")
@@ -76,7 +107,7 @@ class Look:
             depth = MONO
         elif depth == ANSI and any(word in term for word in _MORE_THAN_RICH_KNOWS):
             depth = PALETTE
-        return cls(depth, dark, ascii)
+        return cls(depth, dark, ascii, braille=not re.match(r"linux|vt\d", term))
 
     @property
     def mono(self) -> bool:
@@ -88,11 +119,11 @@ class Look:
         colours: list[Colour] = [None] * HEAT.stop
         if self.mono:
             return colours
-        kind = min(self.depth, PALETTE), self.dark
-        colours[: len(Ink)] = _INKS[kind]
-        for steps, stops in zip((DIM, LIT, HEAT), _RAMPS[kind], strict=True):
+        depth = min(self.depth, PALETTE)
+        colours[: len(Ink)] = (_INKS[ink][_KINDS.index((depth, self.dark))] for ink in Ink)
+        for steps, stops in zip((DIM, LIT, HEAT), _RAMPS[depth], strict=True):
             if self.depth == TRUECOLOR:
-                ramp = _blend(_TRUE_DIM[self.dark] if steps is DIM else stops, len(steps))
+                ramp = _blend(stops, len(steps))
             else:
                 ramp = [stops[step * len(stops) // len(steps)] for step in range(len(steps))]
             colours[steps.start : steps.stop] = ramp
@@ -126,10 +157,14 @@ def rgb(colour: int | str) -> tuple[int, ...]:
     return tuple(level and 55 + 40 * level for level in levels)
 
 
+def hex_of(colour: int | str) -> str:
+    return "#" + bytes(rgb(colour)).hex()
+
+
 def _is_light(colour: Colour) -> bool:
     if colour is None or (isinstance(colour, int) and colour < 16):
         return colour in _LIGHT_ANSI
-    return float(np.dot((np.array(rgb(colour)) / 255) ** 2.2, (0.21, 0.72, 0.07))) > 0.25
+    return float(np.dot((np.array(rgb(colour)) / 255) ** 2.2, (0.21, 0.72, 0.07))) > 0.2
 
 
 def _blend(stops: list[Colour], count: int) -> list[Colour]:

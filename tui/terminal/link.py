@@ -22,6 +22,7 @@ from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
 
+from tui.style.theme import Look
 from tui.terminal import system
 from tui.terminal.incoming import END_OF_PASTE, ESC, PASTE, Incoming
 from tui.terminal.pacing import Pacer
@@ -33,7 +34,7 @@ else:
     _Base = object
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
-_RETRY = 0.02
+_RETRY = 0.012
 _LONGEST_KEY = 32
 _BY_PLACE = str.maketrans("сязыг", "czpsu")  # the same keys, on a Cyrillic keyboard
 
@@ -46,8 +47,8 @@ constants.SMOOTH_SCROLL = False  # type: ignore[misc]
 class LinkedApp(App[None], inherit_bindings=False):
     """An app that sends only the cells that changed, and only as fast as they arrive."""
 
-    def __init__(self, ascii: bool) -> None:
-        self.wire = Wire(ascii)
+    def __init__(self, look: Look) -> None:
+        self.wire = Wire(look)
         self.pacer = Pacer(trust_answers=not {"TMUX", "STY", "ZELLIJ"} & set(os.environ))
         self.drawing = False
         self._pacer_lock = threading.Condition()  # answers are counted on the input thread
@@ -94,7 +95,8 @@ class LinkedApp(App[None], inherit_bindings=False):
             return
         with self._pacer_lock:
             allowance = self.pacer.allowance(time.monotonic(), urgent)
-        if allowance and (frame := self.wire.frame(allowance, *self.bulk())):
+        # SSH shows nothing of a packet until it has all of it, so a key's answer travels light.
+        if allowance and (frame := self.wire.frame(allowance, *self.bulk(), text_only=urgent)):
             self.send(frame)
         if self.wire.behind:
             self._retry = asyncio.get_running_loop().call_later(_RETRY, self.flush)

@@ -7,11 +7,11 @@ from operator import ne
 from typing import NamedTuple
 
 from rich.cells import get_character_cell_size
-from rich.color import Color
+from rich.color import Color, ColorSystem
 from rich.segment import Segment
 
 from tui.style.ascii import ascii_cell
-from tui.style.theme import Colour, sgr
+from tui.style.theme import ANSI, PALETTE, Colour, Look, hex_of, sgr
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 
@@ -25,14 +25,17 @@ class Cell(NamedTuple):
 
 _shared = lru_cache(maxsize=4096)(Cell)  # like cells are one object, which also compares at once
 _UNKNOWN = Cell("?", "", "", "")
+# A stylesheet can name a palette entry only by its colour, and Rich would round some to another.
+_ENTRIES = {hex_of(entry): entry for entry in range(16, 256)}
+_SYSTEMS = {ANSI: ColorSystem.STANDARD, PALETTE: ColorSystem.EIGHT_BIT}
 
 
 class Wire:
-    def __init__(self, ascii: bool) -> None:
+    def __init__(self, look: Look) -> None:
         self.wanted: list[list[Cell]] = []
         self._shown: list[list[Cell]] = []
         self._stale: set[int] = set()
-        self._ascii = ascii
+        self._look = look
         self._next_row = 0
 
     @property
@@ -58,7 +61,7 @@ class Wire:
             return
         cells: list[Cell] = []
         for segment in segments:
-            cells += _cells(segment, self._ascii)
+            cells += _cells(segment, self._look)
         row = self.wanted[y]
         left, right = max(left, x), min(right, x + len(cells), len(row))
         if left < right:
@@ -66,14 +69,21 @@ class Wire:
             if row != self._shown[y]:
                 self._stale.add(y)
 
-    def frame(self, budget: float, bulk: Sequence[Box] = (), urgent: Sequence[int] = ()) -> str:
+    def frame(
+        self,
+        budget: float,
+        bulk: Sequence[Box] = (),
+        urgent: Sequence[int] = (),
+        *,
+        text_only: bool = False,
+    ) -> str:
         """About `budget` bytes of changes. What does not fit waits for the next frame.
 
         Text goes first, since it is what answers a key. Then come the `urgent` rows of the `bulk`
         boxes, and then their other rows, each taking its turn.
         """
         pen = _Pen()
-        for y, columns in self._in_order(bulk, urgent):
+        for y, columns in self._in_order(bulk, urgent, text_only):
             wanted, shown = self.wanted[y], self._shown[y]
             # Moving the cursor takes fewer bytes than changing colour, so like goes with like.
             for _, x in sorted([(wanted[x].paper, x) for x in columns]):
@@ -87,7 +97,7 @@ class Wire:
         return pen.text
 
     def _in_order(
-        self, bulk: Sequence[Box], urgent: Sequence[int]
+        self, bulk: Sequence[Box], urgent: Sequence[int], text_only: bool
     ) -> Iterator[tuple[int, list[int]]]:
         later: dict[int, list[int]] = {}
         for y in sorted(self._stale):
@@ -100,6 +110,8 @@ class Wire:
                     text = [x for x in text if not left <= x < left + width]
                     later[y] = changed
             yield y, text
+        if text_only:
+            return
         yield from ((y, later.pop(y)) for y in urgent if y in later)
         for y in sorted(later, key=lambda y: (y < self._next_row, y)):
             self._next_row = y + 1
@@ -146,11 +158,11 @@ class _Pen:
         self.size += len(text) + 2 * (not text.isascii())
 
 
-@lru_cache(maxsize=1024)
-def _cells(segment: Segment, ascii: bool) -> tuple[Cell, ...]:
+@lru_cache(maxsize=4096)
+def _cells(segment: Segment, look: Look) -> tuple[Cell, ...]:
     style = segment.style
-    ink = sgr(_colour(style and style.color))
-    paper = sgr(_colour(style and style.bgcolor), background=True)
+    ink = sgr(_colour(style and style.color, look))
+    paper = sgr(_colour(style and style.bgcolor, look), background=True)
     effects = (";1" if style and style.bold else "") + (";7" if style and style.reverse else "")
     cells: list[Cell] = []
     for character in segment.text:
@@ -158,13 +170,16 @@ def _cells(segment: Segment, ascii: bool) -> tuple[Cell, ...]:
         if not width or not character.isprintable():
             cells += [Cell(" ", "", paper, "")] * width
             continue
-        halves = [ascii_cell(character), " "] if ascii else [character, ""]
+        halves = [ascii_cell(character), " "] if look.ascii else [character, ""]
         unseen = character == " " and "7" not in effects  # a blank's ink need not be sent
         cells += [_shared(half, "" if unseen else ink, paper, effects) for half in halves[:width]]
     return tuple(cells)
 
 
-def _colour(colour: object) -> Colour:
-    if not isinstance(colour, Color) or colour.is_default:
+def _colour(colour: object, look: Look) -> Colour:
+    if not isinstance(colour, Color) or colour.is_default or look.mono:
         return None
+    if colour.triplet and colour.triplet.hex in _ENTRIES and look.depth >= PALETTE:
+        return _ENTRIES[colour.triplet.hex]
+    colour = colour.downgrade(_SYSTEMS.get(look.depth, ColorSystem.TRUECOLOR))
     return colour.triplet.hex if colour.triplet else colour.number

@@ -1,36 +1,133 @@
-"""Charts made of characters."""
+"""Line charts made of characters: in braille, or in half-blocks where there is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
+from rich.text import Text
 
 from engine.experiments.statistics import binned
-from engine.support.arrays import Floats
+from engine.support.arrays import Flags, Floats, Ints
+from tui.reports.scenes import short
+from tui.style.text import LOOK, inked, line, muted
+from tui.style.theme import Ink, Look
 
-_EIGHTHS = np.array(list(" ▁▂▃▄▅▆▇█"))
+Glyphs = NDArray[np.str_]
+SCALE_WIDTH = 6
+_BRAILLE = np.array([chr(0x2800 + bits) if bits else " " for bits in range(256)])
+_BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+_HALVES = np.array([[1], [2]])
 
 
-def bars(values: Floats, width: int, height: int, low: float, high: float) -> list[str]:
-    """A sparkline, `height` rows tall. More values than columns are averaged into them."""
-    shares = (np.nan_to_num(binned(values, width)) - low) / ((high - low) or 1.0)
-    levels = (1 + np.clip(shares, 0, 1) * (8 * height - 1)).round().astype(int)
-    eighths = np.clip(levels - 8 * np.arange(height)[::-1, None], 0, 8)
-    return ["".join(row) for row in _EIGHTHS[eighths].tolist()]
+@dataclass(frozen=True, eq=False)
+class Curve:
+    values: Floats  # evenly spaced
+    ink: int
+    reach: float = 1.0  # how far across the chart they go
+    label: str = ""  # written at its end
 
 
-def lines(
-    curves: list[tuple[Floats, Floats]],
-    end: float,
+def span(series: Sequence[Floats], *references: float | None) -> tuple[float, float]:
+    """The range that holds all of these."""
+    values = np.concatenate([*series, [each for each in references if each is not None]])
+    values = values[np.isfinite(values)]
+    return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+
+
+def chart(
+    curves: Sequence[Curve],
     width: int,
     height: int,
-    low: float,
-    high: float,
-) -> list[list[int]]:
-    """Curves of (x, y) on one grid, from 0 to `end`. Each cell holds a curve's index, or −1."""
-    grid, at = np.full((height, width), -1), (np.arange(width) + 0.5) * end / width
-    for index, (x, y) in enumerate(curves):
-        spread = np.interp(at[: max(1, round(width * (x[-1] + x[0]) / end))], x, y)
-        rows = ((high - spread) / ((high - low) or 1.0) * (height - 1)).round().astype(int)
-        for column in np.flatnonzero((rows >= 0) & (rows < height)):
-            # Where curves overlap they take turns, so that none is hidden.
-            if grid[rows[column], column] < 0 or column % (index + 1) == 0:
-                grid[rows[column], column] = index
-    return list(grid.tolist())
+    limits: tuple[float, float],
+    *,
+    reference: float | Curve | None = None,
+    marks: Sequence[float] = (),
+    scale: tuple[str, str] | None = None,
+) -> list[Text]:
+    """With its top and bottom values at the left, a dashed reference, and ┊ at each mark."""
+    if height < 1 or (width := width - SCALE_WIDTH) < 2:
+        return []
+    glyphs, bits = _dots_of(LOOK.get())
+    shape = height * len(bits), width * len(bits[0])
+    drawn, inks = np.zeros((height, width), np.int64), np.full((height, width), Ink.FAINT)
+    for index, curve in enumerate(curves):
+        own = _cells(_line(curve, shape, limits), bits)
+        # Where curves share a character they take turns, so that none is hidden.
+        shows = (own > 0) & ((drawn == 0) | (np.arange(width) % (index + 1) == 0))
+        drawn, inks[shows] = drawn | own, curve.ink
+    cells = glyphs[drawn]
+    if reference is not None:
+        if not isinstance(reference, Curve):
+            reference = Curve(np.array([reference]), Ink.FAINT)
+        dashes = _cells(_line(reference, shape, limits), bits) * (np.arange(width) % 2)
+        free = (drawn == 0) & (dashes > 0)
+        cells[free] = glyphs[dashes[free]] if glyphs is _BRAILLE else "-"
+        inks[free] = Ink.MUTED
+    for x in (min(width - 1, int(mark * width)) for mark in marks):
+        free = drawn[:, x] == 0
+        cells[free, x], inks[free, x] = "┊", Ink.MUTED
+    _label(cells, inks, curves, limits)
+
+    low, high = scale or _ends(*limits)
+    ticks = [high, *[""] * (height - 2), low][:height] if low != high else [""] * height
+    ticks[(height - 1) // 2] = ticks[(height - 1) // 2] or (high if low == high else "")
+    return [
+        line(muted(tick.rjust(SCALE_WIDTH - 1)), inked("│", Ink.FAINT), *_runs(*row))
+        for tick, *row in zip(ticks, cells.tolist(), inks.tolist(), strict=True)
+    ]
+
+
+def _dots_of(look: Look) -> tuple[Glyphs, Ints]:
+    """The glyph for each sum of bits, and the bit for each dot of a character."""
+    if look.ascii:
+        return np.array(list(" '.:")), _HALVES
+    return (_BRAILLE, _BRAILLE_BITS) if look.braille else (np.array(list(" ▀▄█")), _HALVES)
+
+
+def _level(values: Floats, rows: int, limits: tuple[float, float]) -> Ints:
+    """The row of dots for each value, from the top. Those off the chart run along its edge."""
+    low, high = limits
+    flat = np.isclose(low, high, rtol=1e-9, atol=1e-12)
+    shares = np.full(len(values), 0.5) if flat else (high - values) / (high - low)
+    return np.asarray((np.nan_to_num(shares).clip(0, 1).round(6) * (rows - 1)).round(), np.int64)
+
+
+def _line(curve: Curve, shape: tuple[int, int], limits: tuple[float, float]) -> Flags:
+    dots, length = np.zeros(shape, bool), min(shape[1], max(1, round(curve.reach * shape[1])))
+    if len(values := binned(curve.values, length)):
+        spread = np.interp(np.linspace(0, len(values) - 1, length), np.arange(len(values)), values)
+        here = _level(spread, shape[0], limits)
+        joins = here + np.fix(np.diff(here, prepend=here[0]) * -0.999)  # to the column before
+        rows = np.arange(shape[0])[:, None]
+        dots[:, :length] = (np.minimum(here, joins) <= rows) & (rows <= np.maximum(here, joins))
+    return dots
+
+
+def _cells(dots: Flags, bits: Ints) -> Ints:
+    tall, wide = bits.shape
+    grouped = dots.reshape(len(dots) // tall, tall, -1, wide)
+    return np.asarray((grouped * bits[:, None]).sum(axis=(1, 3)))
+
+
+def _label(cells: Glyphs, inks: Ints, curves: Sequence[Curve], limits: tuple[float, float]) -> None:
+    """Each label goes at its curve's end, or just before another that is already there."""
+    (height, width), taken = cells.shape, set[tuple[int, int]]()
+    for curve in (each for each in curves if each.label and len(each.values)):
+        x = min(width - 1, round(curve.reach * width))
+        last = binned(curve.values, max(1, x))[-1:]
+        y = int(_level(last, 4 * height, limits)[0]) // 4
+        while (y, x) in taken and x:
+            x -= 1
+        taken.add((y, x))
+        cells[y, x], inks[y, x] = curve.label, curve.ink
+
+
+def _ends(low: float, high: float) -> tuple[str, str]:
+    return short(low, SCALE_WIDTH - 1), short(high, SCALE_WIDTH - 1)
+
+
+def _runs(glyphs: list[str], inks: list[int]) -> list[Text]:
+    stretches = groupby(zip(glyphs, inks, strict=True), key=lambda each: each[1])
+    return [inked("".join(glyph for glyph, _ in stretch), ink) for ink, stretch in stretches]

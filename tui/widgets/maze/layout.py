@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.support.arrays import Flags, Ints
 
-MOST_HEIGHT = 5
+MOST_HEIGHT = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,7 @@ class Axis:
     within: Ints  # how far into its cell the character is
     size: Ints  # of that cell
     near: Flags  # within the maze, or the outer wall drawn round it
+    starts: Ints  # the first character of each row or column of the maze, in view or not
     scroll: int
     hidden: tuple[bool, bool]  # whether there is more maze before, and after
 
@@ -26,9 +27,8 @@ class Axis:
         count: int,
         sizes: tuple[int, int],
         room: int,
-        focus: int,
+        focus: int | None,
         scroll: int,
-        outer: int,
         unit: int = 1,
     ) -> "Axis":
         """`sizes` are of the even and the odd cells. It scrolls in jumps, which sends less."""
@@ -38,19 +38,22 @@ class Axis:
         if total <= room:
             scroll = -((room - total) // (2 * unit) * unit)
         else:
-            if not scroll + room // 8 <= starts[focus] <= scroll + room - room // 8 - each[focus]:
-                scroll = int(starts[focus]) - room // 2
-            scroll = min(max(scroll, 0), total - room)
+            if focus is not None:
+                before, after = starts[focus] - scroll, scroll + room - starts[focus + 1]
+                if min(before, after) < room // 8:
+                    scroll = int(starts[focus] + each[focus] // 2) - room // 2
+                    scroll = int(starts[np.abs(starts - scroll).argmin()]) if scroll > 0 else -1
+            scroll = min(max(scroll, -1), total + 1 - room)
         at = np.arange(room) + scroll
         index = np.where((at >= 0) & (at < total), np.searchsorted(starts, at, "right") - 1, -1)
-        near = (at >= -outer) & (at < total + outer)
         return cls(
             index,
-            at - starts[index],
-            each[index],
-            near,
-            scroll,
-            (scroll > 0, scroll + room < total),
+            within=at - starts[index],
+            size=each[index],
+            near=(at >= -1) & (at <= total),
+            starts=starts - scroll,
+            scroll=scroll,
+            hidden=(scroll > 0, scroll + room < total),
         )
 
 
@@ -66,10 +69,9 @@ def fit(
 ) -> Fit:
     """The largest cells that fit. Below `least`, or below the smallest there are, it scrolls."""
     wide, tall = width // cols, height // rows
-    tall = min(tall, (wide + 1) // 2, MOST_HEIGHT)
-    wide = min(wide, max(4, 2 * tall + 1 + 4 * (tall >= 3 and least[1] > 1)))
+    tall = min(tall, (wide + 1) // 2, MOST_HEIGHT if least[1] == 1 else least[1])
+    wide = min(wide, max(2 * tall + 1, least[0] + 4 * (least[1] > 1)))
     if wide >= max(2, least[0]) and tall >= least[1]:
-        wide = 3 if (wide, tall) == (4, 1) else wide
         return Fit((wide, wide), (tall, tall))
     if least > (1, 1):
         return Fit((least[0],) * 2, (least[1],) * 2)

@@ -1,100 +1,131 @@
-"""The maze in its frame, with a title above and the legend below."""
+"""The widget that shows a maze, with a title above and the legend below."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from rich.segment import Segment
+from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
+from textual.widget import Widget
 
 from engine.support.arrays import Ints
-from tui.reports.scenes import Legend
-from tui.style.lines import RULE, Line, Span, line, muted, strong
+from tui.style.text import LOOK, style
 from tui.style.theme import Ink, Look
-from tui.widgets.maze.layout import Axis, fit
-from tui.widgets.maze.painter import Canvas, Picture, texture, unpack
-from tui.widgets.rows import Rows, strip_of, style
+from tui.widgets.maze import captions, q_values
+from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, pack, unpack
+from tui.widgets.maze.layout import Axis, Fit, fit
+from tui.widgets.maze.painter import paint, paint_in_halves
+from tui.widgets.maze.picture import Picture
 
 
-class MazeView(Rows):
+class MazeView(Widget):
+    ALLOW_SELECT = False
+
     class CellPicked(Message):
         def __init__(self, state: int, dragged: bool) -> None:
             super().__init__()
             self.state, self.dragged = state, dragged
 
-    def __init__(self, id: str) -> None:
-        super().__init__(id)
+    def __init__(self) -> None:
+        super().__init__()
         self.picture: Picture | None = None
         self.focus_rows: list[int] = []  # where the agent or the cursor is, or just was
-        self._scroll = 0, 0
+        self.panned = False  # by the wheel, and so not following anything
+        self._look = Look()
+        self._scroll = [0, 0]
+        self._hidden = [False, False]
         self._states: Ints = np.empty((0, 0), np.int64)
-        self._codes: Ints = self._states
+        self._rows: dict[bytes, Strip] = {}
+        self._strips: list[Strip] = []
         self._picked = -1
 
-    def show(self, picture: Picture, look: Look) -> None:
-        if look != self.look:
-            self._codes = self._states[:0]
-        if (picture, look) != (self.picture, self.look):
-            self.picture, self.look = picture, look
-            self.repaint()
+    def show(self, picture: Picture | None, look: Look) -> None:
+        self.display = picture is not None
+        if look != self._look:
+            self._rows = {}
+        if (picture, look) != (self.picture, self._look):
+            self.picture, self._look = picture, look
+            self._repaint()
 
-    def repaint(self) -> None:
-        (width, height), picture, look = self.size, self.picture, self.look
-        if picture is None or width < 4 or height < 5:
-            self.set_rows([strip_of((), width, look)] * height)
-            return
-        maze = picture.maze
-        room = width - 2, height - 2 - bool(maze.push)
-        least = (4, 2) if picture.scene.q is not None else (3, 1) if picture.zoomed else (1, 1)
-        cells = fit(*maze.shape, *room, halves=not (look.mono or look.ascii), least=least)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Skips Textual's styling and filters: every colour here is already chosen."""
+        width, height = self.size
+        if len(self._strips) != height or (height and self._strips[0].cell_length != width):
+            self._repaint()
+        rows = self._strips[crop.y : crop.bottom]
+        if crop.width != width:
+            rows = [row.crop_extend(crop.x, crop.right, None) for row in rows]
+        return rows + [Strip.blank(crop.width)] * (crop.height - len(rows))
+
+    def _repaint(self) -> None:
+        (width, height), before = self.size, self._strips
+        if self.picture is None or width < 6 or height < 5:
+            self._states = self._states[:0]
+            self._strips = [Strip.blank(width, style(self._look, Ink.TEXT, Ink.PAPER))] * height
+        else:
+            self._strips = self._painted(self.picture, width, height)
+        changed = (y for y, row in enumerate(self._strips) if before[y : y + 1] != [row])
+        if regions := [Region(0, y, width, 1) for y in changed]:
+            self.refresh(*regions)
+
+    def _painted(self, picture: Picture, width: int, height: int) -> list[Strip]:
+        maze, look, pushes = picture.maze, self._look, bool(picture.maze.push)
+        cells = _cells_for(picture, look, width - 2, height - 2 - pushes)
+        # The captions are set into the outer wall, unless that has scrolled out of view.
+        inset = int(cells.halves or maze.rows * cells.heights[0] > height - 2 - pushes)
         (row, col), unit = maze.cell(picture.follow), 1 + cells.halves
-        down = Axis.of(maze.rows, cells.heights, room[1] * unit, row, self._scroll[0], 1, unit)
-        across = Axis.of(maze.cols, cells.widths, room[0], col, self._scroll[1], 2 // unit)
-        self._scroll = down.scroll, across.scroll
+        focus = (None, None) if self.panned else (row, col)
+        room = (height - pushes - 2 * inset) * unit
+        down = Axis.of(maze.rows, cells.heights, room, focus[0], self._scroll[0], unit)
+        across = Axis.of(maze.cols, cells.widths, width, focus[1], self._scroll[1])
+        self._scroll, self._hidden = (
+            [down.scroll, across.scroll],
+            [any(down.hidden), any(across.hidden)],
+        )
 
         canvas = Canvas(picture, cells, down, across, look)
-        codes = canvas.codes()
-        self._states = np.where(canvas.inside, canvas.state, -1)[::unit]
-        self.focus_rows = [
-            *(np.flatnonzero(down.index == row) // unit + 1).tolist(),
-            *self.focus_rows[:3],
-        ]
-        if maze.push:  # written under each column, as the book does
-            middle = (across.index >= 0) & (across.within == (across.size - 1) // 2)
-            pushes = np.abs(np.array(maze.push)).clip(max=9)[across.index]
-            under = np.where(middle, ord("0") + pushes, ord(" ")) << 18 | Ink.ACCENT << 10
-            codes = np.insert(codes, np.flatnonzero(down.near)[-1] // unit + 1, under, axis=0)
+        codes = paint_in_halves(canvas) if cells.halves else paint(canvas)
+        top, bottom = np.flatnonzero(down.near)[[0, -1]] // unit + inset
+        margin = (inset, inset), (0, 0)
+        codes = np.pad(codes, margin, constant_values=pack(np.array(SPACE), 0))
+        states = np.where(canvas.inside, canvas.state, -1)[::unit]
+        self._states = np.pad(states, margin, constant_values=-1)
+        followed = np.flatnonzero(down.index == row) // unit + inset
+        self.focus_rows = [*followed.tolist(), *self.focus_rows[:3]]
+        if pushes:
+            codes, bottom = np.insert(codes, bottom + 1, _pushes(canvas), axis=0), bottom + 1
 
-        more = "".join(
-            arrow for arrow, hides in zip("↑↓←→", down.hidden + across.hidden, strict=True) if hides
-        )
-        if more:
-            note = f" more {more} "
-        elif cells.halves:
-            note = " z: arrows "
-        else:
-            note = " push ↑ " if maze.push else ""
-        top = _framed("╭", "╮", strong(f" {picture.title} "), RULE, muted(note))
-        bottom = _framed("╰", "╯", *_legend(picture.scene.legend, width - 4, look), RULE)
-        self.set_rows(
-            [strip_of(top, width, look), *self._body(codes), strip_of(bottom, width, look)]
-        )
+        strips = self._strips_of(codes)
+        more = "".join(np.array(list("↑↓←→"))[[*down.hidden, *across.hidden]])
+        note = f"more {more}" if more else "z zooms in" if cells.halves else ""
+        legend = picture.scene.legend
+        legend = replace(legend, keys=()) if legend and cells.halves else legend
+        LOOK.set(look)
+        left = int(across.near.argmax())
+        for y, text in (
+            (max(0, top - 1), captions.title(picture, note, width - 2)),
+            (min(height - 1, bottom + 1), captions.legend(legend, width - 2)),
+        ):
+            strips[y] = self._captioned(strips[y], text, min(left + 1, width - 1 - text.cell_len))
+        return strips
 
-    def _body(self, codes: Ints) -> list[Strip]:
+    def _strips_of(self, codes: Ints) -> list[Strip]:
         """Rows that are as they were keep their strip, and so are not drawn again."""
-        same = self._codes.shape == codes.shape and len(self._strips) == len(codes) + 2
-        kept = (codes == self._codes).all(axis=1).tolist() if same else [False] * len(codes)
-        self._codes, segment = codes, _segments(self.look)
-        side = Segment("│", style(self.look, Ink.FAINT, Ink.PAPER))
-        return [
-            self._strips[y + 1]
-            if keep
-            else Strip(
-                [side, *map(segment.__getitem__, codes[y].tolist()), side], codes.shape[1] + 2
-            )
-            for y, keep in enumerate(kept)
-        ]
+        segment, before, keys = _segments(self._look), self._rows, [row.tobytes() for row in codes]
+        self._rows = {
+            key: before.get(key) or Strip(map(segment.__getitem__, row.tolist()), len(row))
+            for key, row in zip(keys, codes, strict=True)
+        }
+        return [self._rows[key] for key in keys]
+
+    def _captioned(self, strip: Strip, text: Text, x: int) -> Strip:
+        base = style(self._look, Ink.TEXT, Ink.PAPER)
+        caption = Strip(Segment.apply_style(text.render(self.app.console), base))
+        return Strip.join([strip.crop(0, x), caption, strip.crop(x + caption.cell_length)])
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._pick(event, dragged=False)
@@ -106,12 +137,44 @@ class MazeView(Rows):
             self._pick(event, dragged=True)
 
     def _pick(self, event: events.MouseEvent, dragged: bool) -> None:
-        y, x = event.y - 1, event.x - 1
-        if 0 <= y < self._states.shape[0] and 0 <= x < self._states.shape[1]:
-            state = int(self._states[y, x])
+        if 0 <= event.y < self._states.shape[0] and 0 <= event.x < self._states.shape[1]:
+            state = int(self._states[event.y, event.x])
             if state >= 0 and not (dragged and state == self._picked):
                 self._picked = state
                 self.post_message(self.CellPicked(state, dragged))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._pan(1, sideways=event.shift or event.ctrl or not self._hidden[0])
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._pan(-1, sideways=event.shift or event.ctrl or not self._hidden[0])
+
+    def on_mouse_scroll_right(self) -> None:
+        self._pan(1, sideways=True)
+
+    def on_mouse_scroll_left(self) -> None:
+        self._pan(-1, sideways=True)
+
+    def _pan(self, way: int, sideways: bool) -> None:
+        self._scroll[sideways] += way * (8 if sideways else 4)
+        self.panned = True
+        self._repaint()
+
+
+def _cells_for(picture: Picture, look: Look, width: int, height: int) -> Fit:
+    least = (3, 1) if picture.zoomed else (1, 1)
+    if picture.scene.q is not None:
+        least = q_values.least_cell(picture.scene.q.shape[1])
+    return fit(
+        *picture.maze.shape, width, height, halves=not (look.mono or look.ascii), least=least
+    )
+
+
+def _pushes(canvas: Canvas) -> Ints:
+    """The wind's strength, written under each column as the book does."""
+    middle = (canvas.across.index >= 0) & (canvas.x == canvas.middle_of(canvas.width))
+    strength = np.abs(np.array(canvas.maze.push)).clip(max=9)[canvas.across.index]
+    return pack(np.where(middle, ord("0") + strength, SPACE), Ink.FROST)
 
 
 class _Segments(dict[int, Segment]):
@@ -120,34 +183,9 @@ class _Segments(dict[int, Segment]):
 
     def __missing__(self, code: int) -> Segment:
         glyph, ink, paper, effect = unpack(code)
-        effects = bool(effect & Canvas.BOLD), bool(effect & Canvas.REVERSE)
+        effects = bool(effect & BOLD), bool(effect & REVERSE)
         self[code] = Segment(glyph, style(self.look, ink, paper, *effects))
         return self[code]
 
 
 _segments = lru_cache(maxsize=2)(_Segments)
-
-
-def _framed(left: str, right: str, *inside: Span) -> Line:
-    return line(Span(f"{left}─", Ink.FAINT), *inside, Span(f"─{right}", Ink.FAINT))
-
-
-def _legend(legend: Legend | None, room: int, look: Look) -> list[Span]:
-    if legend is None:
-        return []
-
-    def swatch(shade: int) -> Span:
-        glyph = "·" if shade == Ink.PAPER else "✗" if shade == Ink.BAD else None
-        if glyph is None and look.mono:
-            glyph = texture(shade).strip() or "→"
-        if glyph is None and look.ascii:
-            return Span(" ", paper=shade)
-        return muted(glyph) if glyph else Span("▄", shade)
-
-    ramp = legend.ramp[1 :: 2 if room > 60 else 3]
-    spans = [muted(f" {legend.low} "), *map(swatch, ramp), muted(f" {legend.high} ")]
-    for shade, meaning in legend.keys:
-        key = [muted(" "), swatch(shade), muted(f" {meaning} ")]
-        if sum(len(span.text) for span in spans + key) < room:
-            spans += key
-    return spans

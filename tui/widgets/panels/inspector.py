@@ -3,16 +3,17 @@
 from collections import defaultdict
 
 import numpy as np
+from rich.text import Text
 
 from engine.analysis.progress import chances_in
-from engine.analysis.truth import Truth
 from engine.errors import LearnerError
 from engine.mdp import policies
+from engine.support.arrays import Floats
 from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
 from engine.worlds.tiles import Tile
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import Line, heading, line, muted, strong, table, wrapped
+from tui.style.text import Row, heading, line, muted, strong, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets.panels.progress import UNKNOWN
 from tui.widgets.panels.step import ARROWS, n, term
@@ -43,7 +44,7 @@ def described(task: Task, symbol: str) -> str:
     return f"{name}. {when} pays {pay}{then}."
 
 
-def inspected(tracked: TrackedRun, state: int, width: int) -> list[Line]:
+def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
     run, task, truth, maze = tracked.run, tracked.task, tracked.truth, tracked.task.maze
     assert maze is not None
     title, symbol = f"cell {task.place(state)}", maze[maze.cell(state)]
@@ -59,43 +60,93 @@ def inspected(tracked: TrackedRun, state: int, width: int) -> list[Line]:
         chances, why_not = None, str(error)
     if chances is None:
         about += wrapped(why_not, width, Ink.MUTED)
-    rows = [["", "Q", "Q*", "visits", "π"]]
+    rows: list[list[Text | str]] = [["", "Q", "Q*", "visits", "π"]]
     for action, arrow in enumerate(ARROWS[: len(q)]):
-        exact = n(truth.optimum.q[state, action]) if truth else UNKNOWN
+        learned = _marked(q[action], best[action] and not best.all(), Ink.ACCENT)
+        exact = (
+            _marked(truth.optimum.q[state, action], truth.optimum.best[state, action], Ink.GOOD)
+            if truth
+            else UNKNOWN
+        )
         visits = int(tracked.progress.visits[state, action]) if tracked.progress else 0
         shown = f"{visits:,}" if visits < 10**5 else f"{visits // 1000:,}k"
-        rows.append(
-            [arrow, n(q[action]), exact, shown, f"{chances[0][action]:.0%}" if chances else "?"]
-        )
-    lines = table(rows, gap=max(1, min(3, (width - 25) // 4)))
-    for action in range(len(q)):
-        name, learned, exact_cell, *rest = lines[action + 1]
-        if best[action] and not best.all():
-            learned = strong(learned.text, Ink.ACCENT)
-        if truth and truth.optimum.best[state, action]:
-            exact_cell = strong(exact_cell.text, Ink.GOOD)
-        lines[action + 1] = (name, learned, exact_cell, *rest)
+        rows.append([arrow, learned, exact, shown, f"{chances[0][action]:.0%}" if chances else "?"])
     away = f"{count(distance, 'move')} to goal" if distance > 0 else "no route to goal"
-    lines += about
+    told: list[Row] = [
+        heading(title, away if run.mdp.has_goal else ""),
+        table(rows, gap=1 + (width > 40)),
+        *about,
+    ]
     if truth:
-        lines += _backup(truth, state)
-    return [heading(title, away if run.mdp.has_goal else ""), *lines]
+        action = truth.optimum.policy[state]
+        told += [line(muted(f"V* = Σ P·(r + γV*), going {ARROWS[action]}"))]
+        told += _sum(task, truth.optimum.values, state, action, width)
+    return told
 
 
-def _backup(truth: Truth, state: int) -> list[Line]:
-    """The Bellman equation for this state's best action, outcome by outcome."""
-    mdp, optimum = truth.mdp, truth.optimum
-    action, gamma = optimum.policy[state], setting_text(truth.gamma)
-    terms: dict[tuple[float, float], float] = defaultdict(float)
+def backed_up(task: Task, values: Floats, state: int, width: int, *, best: bool) -> list[Row]:
+    """One backup of a cell from these values: by its `best` move, or by the mean of its moves."""
+    assert task.maze is not None
+    title, mdp = f"cell {task.place(state)}", task.mdp
+    if not mdp.live[state]:
+        return [heading(title), *wrapped(described(task, task.maze[task.maze.cell(state)]), width)]
+    q = _moves_worth(task, values, state)
+    top = policies.best_of(q)
+    moves = [
+        line(f"{ARROWS[a]} ", _marked(q[a], best and top[a], Ink.GOOD), "  ") for a in range(len(q))
+    ]
+    across = max(2, width // 11)
+    listed = [line(*moves[first : first + across]) for first in range(0, len(moves), across)]
+    rows: list[Row] = [
+        heading(title, f"V {n(values[state])}"),
+        line(muted("each move: Σ P·(r + γV(s′))")),
+        *listed,
+    ]
+    if not best:
+        return [*rows, line(muted("backup: their mean = "), strong(n(q.mean()), Ink.GOOD))]
+    tied = " ".join(ARROWS[action] for action in np.flatnonzero(top))
+    rows.append(line(muted(f"backup: the best, {tied}")))
+    return rows + _sum(task, values, state, int(q.argmax()), width)
+
+
+def _marked(value: float, best: bool, ink: int) -> Text:
+    return strong(n(value), ink) if best else line(n(value))
+
+
+def _outcomes(
+    task: Task, values: Floats, state: int, action: int
+) -> dict[tuple[float, float], float]:
+    """The chance of each reward, together with the value of where it leads."""
+    mdp, chances = task.mdp, defaultdict[tuple[float, float], float](float)
     for outcome in np.flatnonzero(mdp.prob[state, action]):
         move = state, action, outcome
-        future = 0.0 if mdp.terminated[move] else optimum.values[mdp.next_state[move]]
-        terms[mdp.reward[move], future] += mdp.prob[move]
+        future = 0.0 if mdp.terminated[move] else values[mdp.next_state[move]]
+        chances[mdp.reward[move], future] += mdp.prob[move]
+    return chances
+
+
+def _worth(task: Task, outcomes: dict[tuple[float, float], float]) -> float:
+    return sum(
+        p * (reward + task.settings.gamma * future) for (reward, future), p in outcomes.items()
+    )
+
+
+def _moves_worth(task: Task, values: Floats, state: int) -> Floats:
+    return np.array(
+        [_worth(task, _outcomes(task, values, state, a)) for a in range(task.mdp.actions)]
+    )
+
+
+def _sum(task: Task, values: Floats, state: int, action: int, width: int) -> list[Row]:
+    """The Bellman equation for one move, outcome by outcome."""
+    gamma, outcomes = setting_text(task.settings.gamma), _outcomes(task, values, state, action)
+    terms = [
+        f"{'+' if k else '='} {number(p)} × ({n(reward)} + {gamma} × {term(future)})"
+        for k, ((reward, future), p) in enumerate(outcomes.items())
+    ]
+    if max(map(len, terms)) > width:
+        terms = [each.replace(" × ", "×") for each in terms]
     return [
-        line(muted(f"V* = Σ P·(r + γV*), going {ARROWS[action]}")),
-        *(
-            line(f"{'+' if k else '='} {number(p)} × ({n(reward)} + {gamma} × {term(future)})")
-            for k, ((reward, future), p) in enumerate(terms.items())
-        ),
-        line("= ", strong(n(optimum.values[state]), Ink.GOOD)),
+        *wrapped("\n".join(terms), width),
+        line("= ", strong(n(_worth(task, outcomes)), Ink.GOOD)),
     ]

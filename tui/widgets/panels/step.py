@@ -11,7 +11,7 @@ from engine.training.run import Run
 from engine.worlds.dynamics import is_gusty
 from engine.worlds.moves import MOVES, weather
 from tui.state.tracked_run import TrackedRun
-from tui.style.lines import ASCII, GAP, Line, heading, line, muted, spelt, strong
+from tui.style.text import LOOK, Row, heading, line, muted, spread, strong
 from tui.style.theme import Ink
 
 ARROWS = "".join(move.arrow for move in MOVES)
@@ -34,19 +34,18 @@ def term(value: float) -> str:
     return f"({n(value)})" if value < 0 else n(value)
 
 
-def explained(tracked: TrackedRun) -> list[Line]:
+def explained(tracked: TrackedRun) -> list[Row]:
     if not tracked.recent:
         return []
     run, step = tracked.run, tracked.recent[-1]
     what, ink = _EVENTS[step.event]
-    rows = [
+    rows: list[Row] = [
         heading("one step", f"from {run.task.place(step.state)}"),
         line(strong(_HOW[step.chosen_by]), f": {MOVES[step.action].name} {ARROWS[step.action]}"),
         *_weather(run, step),
         line(
             strong(what.format(run.task.place(step.next_state)), ink),
-            GAP,
-            muted("reward "),
+            muted(", reward "),
             strong(n(step.reward)),
         ),
     ]
@@ -56,9 +55,7 @@ def explained(tracked: TrackedRun) -> list[Line]:
         waits = run.episode.waiting is not None
         return [
             *rows,
-            line(
-                muted("the update waits for your next move" if waits else "no update on this step")
-            ),
+            line(muted("it waits for your next move" if waits else "no update on this step")),
         ]
 
     # Driving a learner that needs the next action, the update is for the move before.
@@ -72,13 +69,13 @@ def explained(tracked: TrackedRun) -> list[Line]:
     move = before if late and before else step
     rows += _sums(run, update, move.event.ends and (move.state, move.action) == update[1:3])
     if other := other_target(run, step, before if late else None):
-        rows.append(line(muted(f"{other[0]}'s target would be "), n(other[1])))
+        rows.append(line(muted(f"{other[0]}'s target: "), n(other[1])))
     if len(step.updates) > 1:
         rows.append(line(muted(f"and {count(len(step.updates) - 1, 'more update')}")))
     return rows
 
 
-def _weather(run: Run, step: Step) -> list[Line]:
+def _weather(run: Run, step: Step) -> list[Row]:
     maze, told = run.task.maze, []
     assert maze is not None
     rules, gust = run.settings, 0
@@ -95,9 +92,9 @@ def _weather(run: Run, step: Step) -> list[Line]:
     return [line(strong(f"≈ {each}", Ink.ACCENT)) for each in told]
 
 
-def _sums(run: Run, update: Update, ended: bool) -> list[Line]:
+def _sums(run: Run, update: Update, ended: bool) -> list[Row]:
     target, gamma, delta = update.target, run.learner.gamma, round(update.target - update.old, 6)
-    rows = [
+    rows: list[Row] = [
         line(
             muted("update "),
             f"{update.table}({run.task.place(update.state)}, {ARROWS[update.action]})",
@@ -111,14 +108,12 @@ def _sums(run: Run, update: Update, ended: bool) -> list[Line]:
     else:
         rows.append(line(muted("target "), f"{n(reward)} + {setting_text(gamma)} × {term(future)}"))
         rows.append(line("       = ", strong(n(target))))
+    moved = f"{n(update.old)} {'->' if LOOK.get().ascii else '→'} "
+    ink = Ink.GOOD if update.new > update.old else Ink.BAD if update.new < update.old else Ink.TEXT
     return [
         *rows,
-        line(muted(spelt("δ").ljust(7)), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
-        line(
-            muted("Q      "),
-            f"{n(update.old)} {'->' if ASCII.get() else '→'} ",
-            strong(n(update.new), Ink.GOOD),
-            GAP,
-            muted(f"α {number(update.alpha)}"),
+        line(muted("δ "), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
+        spread(
+            line(muted("Q "), moved, strong(n(update.new), ink)), muted(f"α {number(update.alpha)}")
         ),
     ]

@@ -1,0 +1,1 @@
+"""Textual's own controls, for each kind of dialog."""

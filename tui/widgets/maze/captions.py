@@ -1,0 +1,46 @@
+"""The title over a maze, and the legend under it."""
+
+from rich.text import Text
+
+from tui.reports.scenes import Legend
+from tui.style.text import LOOK, badge, inked, line, muted, strong
+from tui.style.theme import DIM, HEAT, Ink
+from tui.widgets.maze.painter import ASCII_LEVELS, LEVELS
+from tui.widgets.maze.picture import Picture
+
+
+def title(picture: Picture, note: str, room: int) -> Text:
+    task, maze = picture.task, picture.maze
+    marks = {"^ wind": bool(maze.push), "≈ wind": task.settings.wind > 0, "* ice": picture.icy}
+    extras = [inked(f" {mark} ", Ink.FROST) for mark, shows in marks.items() if shows]
+    name = strong(picture.title and f" {picture.title} ", picture.title_ink or Ink.TEXT)
+    return _as_many_as_fit([name, *[muted(f" {note} ")] * bool(note), *extras], room)
+
+
+def legend(legend: Legend | None, room: int) -> Text:
+    if legend is None:
+        return Text()
+    parts = [line(muted(f" {legend.low} "), ramp(legend.ramp, 10), muted(f" {legend.high} "))]
+    for glyph, ink, meaning in legend.keys:
+        parts.append(
+            line(inked(f" {glyph}", DIM[-1] if ink in DIM else ink), muted(f" {meaning} "))
+        )
+    return _as_many_as_fit(parts[legend.low == legend.high :], room)
+
+
+def ramp(shades: range, length: int) -> Text:
+    look = LOOK.get()
+    if look.mono and shades == HEAT:
+        return line(ASCII_LEVELS if look.ascii else LEVELS)
+    if look.mono:
+        return badge(" lit ", shades[0])
+    steps = (shades[index * len(shades) // length] for index in range(length))
+    return line(*(inked(" ", paper=each) if look.ascii else inked("━", each) for each in steps))
+
+
+def _as_many_as_fit(parts: list[Text], room: int) -> Text:
+    while len(parts) > 1 and line(*parts).cell_len > room:
+        parts = parts[:-1]
+    text = line(*parts)
+    text.truncate(room, overflow="ellipsis")
+    return text

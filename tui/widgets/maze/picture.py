@@ -1,0 +1,43 @@
+"""All that there is to show of a maze at one moment."""
+
+from dataclasses import dataclass
+
+from engine.training.task import Task
+from engine.worlds.maze import Maze
+from tui.reports.scenes import Scene
+
+
+@dataclass(frozen=True)
+class Flash:
+    """A cell that stands out for a moment."""
+
+    state: int
+    glyph: str
+    paper: int
+
+
+@dataclass(frozen=True)
+class Picture:
+    task: Task
+    scene: Scene
+    title: str
+    title_ink: int | None = None
+    agent: int | None = None
+    trail: tuple[int, ...] = ()
+    flashes: tuple[Flash, ...] = ()
+    glow: tuple[int, ...] = ()  # the light that runs along the route when the wave arrives
+    cursor: int | None = None
+    seen: frozenset[int] | None = None  # in fog, all else is hidden
+    zoomed: bool = False
+    follow: int = 0  # the state to keep in view
+
+    @property
+    def maze(self) -> Maze:
+        assert self.task.maze is not None
+        return self.task.maze
+
+    @property
+    def icy(self) -> bool:
+        """A ready-made table that is noisy is Gymnasium's lake, or something like it."""
+        task = self.task
+        return task.mdp.noisy if task.world.table else task.settings.slip > 0

@@ -1,0 +1,88 @@
+"""Under two mazes: each learner's figures, and one chart with both on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.text import Text
+
+from engine.experiments.statistics import rolling
+from engine.support.wording import number
+from engine.training.history import RECENT
+from tui.state.tracked_run import TrackedRun
+from tui.style.text import LOOK, Row, inked, line, muted, spread, strong
+from tui.style.theme import Ink
+from tui.widgets import charts
+from tui.widgets.panels.progress import UNKNOWN, counts
+
+INKS = Ink.ACCENT, Ink.SKY
+_ENDS = {"trap": "a trap", "end": "ends", "loop": "none yet"}
+
+
+def score_of(runs: Sequence[TrackedRun]) -> str:
+    """The return, as on the main screen; but under two discounts, returns can't be compared."""
+    return "return" if len({each.run.settings.gamma for each in runs}) == 1 else "reward"
+
+
+def panel(
+    runs: Sequence[TrackedRun], names: Sequence[str], width: int, height: int, eager: bool
+) -> list[Row]:
+    half, score = width // 2 - 2, score_of(runs)
+    rows: list[Row] = []
+    for lanes in zip(
+        *(_lane(*each, score, half) for each in zip(runs, INKS, strict=False)), strict=True
+    ):
+        rows.append(line(lanes[0], " " * (width - 2 * half), lanes[1]))
+    return rows + _chart(runs, names, width, height - len(rows), eager)
+
+
+def _lane(tracked: TrackedRun, ink: int, score: str, width: int) -> list[Text]:
+    run, progress, late = tracked.run, tracked.progress, tracked.run.history.recent_mean(score)
+    route = UNKNOWN
+    if progress and run.steps:
+        route = _ENDS.get(progress.route.outcome, f"{progress.route.moves:,} moves")
+    scored = line(muted(f"mean {score} "), strong(UNKNOWN if late is None else number(late), ink))
+    figures = spread(scored, line(muted("route "), strong(route)))
+    return [counts(tracked, width).fitted(width), figures.fitted(width)]
+
+
+def _chart(
+    runs: Sequence[TrackedRun], names: Sequence[str], width: int, height: int, eager: bool
+) -> list[Row]:
+    """The curves run toward the finish, where the episodes are spent."""
+    score, done = score_of(runs), max(each.run.episodes for each in runs)
+    budget = max(each.run.settings.episodes or 0 for each in runs)
+    end = max(done, 1, min(budget, 2 ** max(12, done.bit_length())))
+    labels = "LR" if names[0][:1] == names[1][:1] else [name[:1] for name in names]
+    curves = []
+    for tracked, ink, label in zip(runs, INKS, labels, strict=True):
+        values, reach = tracked.curves(eager)[score], tracked.run.episodes / end
+        # The window starts narrow, so that the dreadful first episodes are soon out of it.
+        widest = round(RECENT * len(values) / max(1, tracked.run.episodes))
+        window = (np.arange(len(values)) // 3).clip(1, max(1, widest))
+        curves.append(
+            charts.Curve(rolling(values, window), ink, reach, label if label.isascii() else "•")
+        )
+
+    optima = {each.truth.optimum.value if each.truth else None for each in runs}
+    best = optima.pop() if len(optima) == 1 and score == "return" else None
+    # The first episodes are far worse than the rest, and would flatten the difference.
+    limits = charts.span([each.values[len(each.values) // 4 :] for each in curves], best)
+    rows = charts.chart(
+        curves,
+        width - 2,
+        height - 1,
+        limits,
+        reference=best if done else None,
+        scale=None if done else ("", ""),
+    )
+    flag = "#" if LOOK.get().ascii else "▀▄"
+    finish = inked(flag * (end == budget), Ink.TEXT if done >= end else Ink.FAINT)
+    what = "mean return" if score == "return" else "mean reward, not discounted,"
+    key = f"{what} by episode" + (
+        f"   ╌ best {number(best)}" if best is not None and np.isfinite(best) else ""
+    )
+    axis = spread(
+        muted(" " * charts.SCALE_WIDTH + key),
+        muted(f"finish: {end:,}" if end == budget else f"{end:,}"),
+    )
+    return [*(line(row, finish) for row in rows), axis]
