@@ -10,8 +10,8 @@ import numpy as np
 from engine.analysis.progress import Progress
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
+from engine.experiments.statistics import rolling
 from engine.saving.snapshot import Snapshot, restore
-from engine.support.arrays import Floats
 from engine.support.extras import how_to_install
 from engine.support.files import replacing
 from engine.support.wording import count, number
@@ -21,6 +21,7 @@ from engine.worlds.moves import MOVES
 from engine.worlds.tiles import FLOOR, GOAL, START, WALL
 from tui.reports import verdicts
 from tui.reports.scenes import Scale, exact_scale
+from tui.style.theme import EMBER, Ink, Look, hex_of, rgb
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 TRAINING, SNAPSHOTS, SWEEP = (f"qlearning_{x}.png" for x in ("training", "snapshots", "sweep"))
 OF_A_RUN = TRAINING, SNAPSHOTS
-_BLUE, _RED = "#1f6fb2", "#d62728"
+_CURVE, _REFERENCE = "#af0087", "#ff875f"  # from the wave's ramp
 
 
 def require_matplotlib() -> None:
@@ -79,21 +80,26 @@ def _training(run: Run, truth: Truth) -> "Figure":
     returns, success, steps, epsilon = figure.subplots(2, 2).flat
     history, episodes = run.history, run.history["episode"]
     for axes, column in (returns, "return"), (steps, "steps"):
-        axes.plot(episodes, history[column], color=_BLUE, alpha=0.25, linewidth=0.6)
-        smooth = _rolling(history[column], max(1, len(episodes) // 50))
-        axes.plot(episodes, smooth, color=_BLUE, label="rolling mean")
+        axes.plot(episodes, history[column], color=_CURVE, alpha=0.25, linewidth=0.6)
+        smooth = rolling(history[column], max(1, len(episodes) // 50))
+        axes.plot(episodes, smooth, color=_CURVE, label="rolling mean")
     best = truth.optimum.value
     if np.isfinite(best):
-        returns.axhline(best, color="#2a9d5c", linestyle="--", label=f"best, V* = {number(best)}")
+        returns.axhline(best, color=_REFERENCE, linestyle="--", label=f"best, V* = {number(best)}")
     if run.mdp.shortest and run.task.maze:
-        steps.axhline(run.mdp.shortest, color=_RED, label=f"shortest route, {run.mdp.shortest}")
+        steps.axhline(
+            run.mdp.shortest,
+            color=_REFERENCE,
+            linestyle="--",
+            label=f"shortest route, {run.mdp.shortest}",
+        )
     steps.set_ylim(bottom=0)
     if run.mdp.has_goal:
-        success.plot(episodes, 100 * _rolling(history["success"], RECENT), color=_BLUE)
+        success.plot(episodes, 100 * rolling(history["success"], RECENT), color=_CURVE)
     else:
         success.text(0.5, 0.5, "This world has no goal.", ha="center", transform=success.transAxes)
     success.set_ylim(-3, 103)
-    epsilon.plot(episodes, history["epsilon"], color=_BLUE)
+    epsilon.plot(episodes, history["epsilon"], color=_CURVE)
     chooser = run.learner.chooser
     most = 1 if chooser.is_chance else history["epsilon"].max(initial=chooser.level) or 1
     epsilon.set_ylim(-0.03 * most, 1.03 * most)
@@ -125,73 +131,71 @@ def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
         list(ticks),
         labels=[number(value, 6 if values[1] - values[0] < 0.01 else 3) for value in values],
     )
-    wave = "Coloured: arrows lead to a goal.  Grey: no route yet.  " if run.mdp.has_goal else ""
-    figure.supxlabel(f"{wave}White: not visited.")
+    wave = "Lit: its arrows lead to a goal.  " if run.mdp.has_goal else ""
+    figure.supxlabel(f"{wave}No arrow: not visited, or a tie.")
     return figure
 
 
 def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
     """Up to six moments, spread by how far the wave has come rather than by time."""
+    now = Progress.of(run, with_policy=False)
     past = [
         Progress.of(restore(each), with_policy=False)
         for each in earlier
         if 0 < each.steps < run.steps
     ]
-    now = Progress.of(run, with_policy=False)
-    chosen: list[Progress] = []
-    for share in np.linspace(0.1, 1, 5)[: len(past)]:
-        unused = (each for each in past if each not in chosen)
-        if now.reach and not run.task.stage:
-            chosen.append(min(unused, key=lambda each: abs(each.reach - share * now.reach)))
-        else:
-            chosen.append(min(unused, key=lambda each: abs(each.steps - share**3 * now.steps)))
-    return [*sorted(chosen, key=lambda each: each.steps), now]
+    reach = verdicts.wave_reach
+    if reach(now) and not run.task.stage:
+        # The wave ebbs as well as flows, so only its high-water marks are shown.
+        marks: list[Progress] = []
+        for each in past:
+            if reach(each) <= reach(now) and not (marks and reach(each) <= reach(marks[-1])):
+                marks.append(each)
+        later = (
+            [each for each in past[past.index(marks[-1]) + 1 :] if reach(each) == reach(now)]
+            if marks
+            else []
+        )
+        past = marks + later[:: max(1, len(later) // 4)][: max(0, 5 - len(marks))]
+    spread = np.unique(np.linspace(0, len(past) - 1, min(5, len(past))).round().astype(int))
+    return [*(past[index] for index in spread), now]
 
 
 def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
-    from matplotlib import colormaps, colors
+    """As the app draws it: all dark but the wave."""
+    from matplotlib import colors
 
-    # The darkest part of the ramp would pass for a wall.
-    bright = colors.ListedColormap(colormaps["viridis"](np.linspace(0.3, 1, 180)))
-    maze = progress.task.maze
+    maze, inks = progress.task.maze, Look().colours
     assert maze is not None
-    ground = np.where(progress.visited.reshape(maze.shape), 0.82, 1.0)[..., None] * np.ones(3)
-    ground[maze.of_kind("wall")], ground[maze.of_kind("trap", "cliff")] = (
-        (0.1, 0.1, 0.12),
-        (0.8, 0.2, 0.2),
-    )
+    ground = np.zeros((*maze.shape, 3), np.uint8)
+    ground[:] = rgb(inks[Ink.PAPER] or 0)
+    for kinds, ink in (["wall"], Ink.WALL), (["trap", "cliff"], Ink.HAZARD), (["goal"], Ink.GOAL):
+        ground[maze.of_kind(*kinds)] = rgb(inks[ink] or 0)
     axes.imshow(ground, interpolation="nearest")
-    shares = np.where(progress.lit, scale.share(progress.values), np.nan).reshape(maze.shape)
-    image = axes.imshow(shares, cmap=bright, vmin=0, vmax=1, interpolation="nearest")
+    ember = colors.LinearSegmentedColormap.from_list("ember", [hex_of(x) for x in EMBER])
+    shares = np.where(progress.lit, scale.share(progress.values), np.nan)
+    image = axes.imshow(
+        shares.reshape(maze.shape), cmap=ember, vmin=0, vmax=1, interpolation="nearest"
+    )
     lettered = maze.where(START, GOAL, *maze.tiles.keys() - {FLOOR, WALL})
+    inked = np.where(np.isnan(shares), "#7f9fcf", np.where(shares < 0.4, "white", "black"))
     if max(maze.shape) <= 31:
         states = np.flatnonzero(progress.decided & progress.visited & ~lettered.ravel())
         down, right = np.array([move[2:] for move in MOVES])[progress.policy[states]].T
-        colours = np.where(shares.ravel()[states] < 0.35, "white", "#333333")
         style = {"pivot": "middle", "angles": "xy", "scale_units": "xy", "scale": 1.8}
-        axes.quiver(states % maze.cols, states // maze.cols, right, down, color=colours, **style)
-    for row, col in np.argwhere(lettered)[:200]:
-        axes.text(
-            col,
-            row,
-            _literal(maze[row, col]),
-            ha="center",
-            va="center",
-            weight="bold",
-            color="#e0218a",
+        axes.quiver(
+            states % maze.cols, states // maze.cols, right, down, color=inked[states], **style
         )
+    inked[maze.of_kind("goal").ravel()] = "black"
+    for row, col in np.argwhere(lettered)[:200]:
+        font = {"color": inked[maze.state((row, col))], "weight": "bold"}
+        axes.text(col, row, _literal(maze[row, col]), font, ha="center", va="center")
     shortest = progress.task.mdp.shortest
-    wave = f": wave at {progress.reach} of {shortest}" if shortest else ""
+    wave = f": from {verdicts.wave_reach(progress)} of {shortest} moves away" if shortest else ""
     axes.set_title(f"episode {progress.episodes:,}{wave}", size=10)
     axes.set_axis_on()
     axes.set(xticks=[], yticks=[])
     return image
-
-
-def _rolling(values: Floats, window: int) -> Floats:
-    sums, ends = np.r_[0, values.cumsum()], np.arange(1, len(values) + 1)
-    starts = np.maximum(0, ends - window)
-    return np.asarray((sums[ends] - sums[starts]) / (ends - starts))
 
 
 def _title(run: Run) -> str:
