@@ -8,7 +8,7 @@ from engine.analysis.truth import Truth
 from engine.api import make_task
 from engine.exact import dynamic_programming
 from engine.exact.dynamic_programming import Solution
-from engine.mdp import policies
+from engine.mdp import Route, policies
 from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
 from tui.cli import options, printing, records
@@ -18,6 +18,7 @@ from tui.reports import scenes, verdicts
 POLICIES = ("optimal", "random", "epsilon-greedy")
 _MOST_ROWS = 40
 _WIDEST = 40
+_FATES = {"goal": "reaches the goal", "trap": "ends in a trap", "end": "ends", "loop": "loops"}
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -72,7 +73,9 @@ def _solved(task: Task, policy: str) -> tuple[Truth, Solution, str]:
 
 
 def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
-    mdp, optimal = task.mdp, solution is truth.optimum
+    """The maze comes last, so that it is what stays on the screen."""
+    mdp, route = task.mdp, task.mdp.route(solution.policy)
+    _print_route(out, task, solution, route, truth)
     scene = scenes.solved(task, solution, scenes.Scale.of(solution.values[mdp.reachable]))
     if task.settings.cols <= _WIDEST:
         texts = [number(value, 4) for value in solution.values.tolist()]
@@ -86,20 +89,18 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
         out.say("The maze is too wide to print every value. --json has them all.")
     printing.print_arrows(out, task, scene)
 
-    route = mdp.route(solution.policy)
-    fate = {"goal": "reaches the goal", "trap": "ends in a trap", "end": "ends", "loop": "loops"}[
-        route.outcome
-    ]
     out.fact("V at the start", number(solution.value, 6))
-    if not optimal:
+    if solution is not truth.optimum:
         out.fact("V* there", f"{number(truth.optimum.value, 6)}; the arrows are greedy on V")
     if task.maze and mdp.shortest:
         out.fact("shortest route", count(mdp.shortest, "move"))
     intended = " (by intended moves, which chance may change)" if mdp.noisy else ""
-    out.fact("route", f"{fate} after {count(route.moves, 'move')}{intended}")
+    out.fact("route", f"{_FATES[route.outcome]} after {count(route.moves, 'move')}{intended}")
 
-    plain = not truth.by_value and task.world.table is None and route.moves == mdp.shortest
-    closed = optimal and plain and route.outcome == "goal"
+
+def _print_route(out: Output, task: Task, solution: Solution, route: Route, truth: Truth) -> None:
+    plain = not truth.by_value and task.world.table is None and route.moves == task.mdp.shortest
+    closed = solution is truth.optimum and plain and route.outcome == "goal"
     rows = [["at", "go", "V", "d", "V(d)"]]
     for index in np.unique(np.linspace(0, route.moves - 1, _MOST_ROWS).round().astype(int)):
         state, distance = route.states[index], route.moves - index
@@ -112,3 +113,4 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
         walk = "(d−1)" if task.settings.gamma == 1 else "(1 − γ^(d−1)) / (1 − γ)"
         out.say(f"The closed form, d moves from the goal: V(d) = {goal} γ^(d−1) + ({step}) {walk}")
     out.table(rows if closed else [row[:3] for row in rows], left=2)
+    out.say()
