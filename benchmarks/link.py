@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.common import PURE, header, ms, output, p95, row
 from tests.support.probe import PtyProbe
 from tests.support.ssh import Relay, slow_ssh
-from tests.support.terminal import LEAVE_SCREEN, QMAZE, launch, settle
+from tests.support.terminal import ESCAPE, LEAVE_SCREEN, QMAZE, launch, settle
 
 # Terminal columns and rows, and the maze in it. The budget is so large that training never ends.
 Scene = tuple[int, int, tuple[str, ...]]
@@ -38,7 +38,9 @@ def key_times(probe: PtyProbe, presses: int = 25) -> list[float]:
 
 
 @contextlib.contextmanager
-def remote(scene: Scene, folder: Path, tmux: bool = False) -> Iterator[tuple[PtyProbe, Relay]]:
+def remote(
+    scene: Scene, folder: Path, tmux: bool = False, **link: float
+) -> Iterator[tuple[PtyProbe, Relay]]:
     """The app over SSH. `probe.started` is when the far end ran the command."""
     cols, rows, maze = scene
     app = shlex.join([QMAZE, *maze, *ENDLESS, "--speed", "max"])
@@ -47,7 +49,7 @@ def remote(scene: Scene, folder: Path, tmux: bool = False) -> Iterator[tuple[Pty
     script = f"export LANG=C.UTF-8 XDG_STATE_HOME={folder}; echo GO; read x; {app}; "
     script += 'echo LEFT; read x; echo "GOT[$x]"'
     with (
-        slow_ssh(folder) as (relay, ssh),
+        slow_ssh(folder, **link) as (relay, ssh),
         PtyProbe([*ssh, script], cols, rows, emulate=False) as probe,
     ):
         try:
@@ -90,6 +92,43 @@ def over_ssh(scene: Scene, folder: Path) -> dict[str, str]:
         probe.wait_for_bytes(b"GOT[]")  # nothing was typed into the shell
         assert LEAVE_SCREEN in probe.raw()
     return found
+
+
+def over_a_worse_link(scene: Scene, folder: Path) -> dict[str, str]:
+    with remote(scene, folder, rate=8_000, round_trip=0.3) as (probe, _):
+        settle(probe, quiet=1)
+        return {"Key to screen at 64 kbit/s and 300 ms, p95": ms(p95(key_times(probe)))}
+
+
+def in_a_dialog(scene: Scene, folder: Path) -> dict[str, str]:
+    """While it trains behind the dialog. Each letter is one that is nowhere else on the screen."""
+    opening, typing = [], []
+    with remote(scene, folder) as (probe, _):
+        settle(probe)
+        probe.send(" ")
+        for _ in range(20):
+            time.sleep(1)
+            opening.append(probe.wait_for_bytes("╭".encode(), 20, since=probe.send("\x13")))
+            for letter in "жз":
+                time.sleep(0.3)
+                typing.append(probe.wait_for_bytes(letter.encode(), since=probe.send(letter)))
+            probe.send(ESCAPE)
+    return {
+        "A dialog opens at 256 kbit/s, p95": ms(p95(opening)),
+        "A key in its field, p95": ms(p95(typing)),
+    }
+
+
+def dialog_memory(scene: Scene, folder: Path) -> dict[str, str]:
+    cols, rows, maze = scene
+    readings = []
+    with launch(folder, *maze, cols=cols, rows=rows, emulate=False) as probe:
+        for rounds in 10, 50, 50:  # of five dialogs each, after some to fill the caches
+            for key in ["?", "w", "o", "\x10", "\x13"] * rounds:
+                probe.wait_for_bytes("╰".encode(), since=probe.send(key))
+                probe.wait_for_bytes(b"Help", since=probe.send(ESCAPE))
+            readings.append(f"{probe.rss() / 2**20:.0f}")
+    return {"Memory after 0, 250 and 500 more dialogs": f"{', '.join(readings)} MB"}
 
 
 def _far_cpu(folder: Path) -> float:
@@ -159,11 +198,14 @@ def training_share(scene: Scene, folder: Path) -> dict[str, str]:
     return {"Training speed, against `qmaze train`": f"{(min(train) - min(fixed)) / min(app):.0%}"}
 
 
+MEASURES = local, training_share, dialog_memory, over_ssh, in_a_dialog, over_a_worse_link, in_tmux
+
+
 def main() -> None:
     columns = []
     for scene in SCENES.values():
         columns.append(found := {})
-        for measure in local, training_share, over_ssh, in_tmux:
+        for measure in MEASURES:
             # An app that is hung up on may still be saving as its folder is removed.
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 found |= measure(scene, Path(folder))

@@ -8,8 +8,8 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-QUEUE = 0.01  # seconds that our bytes may wait on the link, besides a quarter of its round trip
-SMALLEST = 400  # bytes worth making a frame for
+QUEUE = 0.01, 0.04  # the least and most seconds that our bytes may wait on the link
+SMALLEST = 250  # bytes worth making a frame for
 FRAME = 0.035  # seconds of the link that one frame may fill
 MOST_FRAMES = 24
 GIVE_UP = 3.0  # seconds after which an answer counts as lost
@@ -48,7 +48,7 @@ class Pacer:
     @property
     def _allowed(self) -> float:
         """How long an answer may take."""
-        return 1.25 * self.round_trip + QUEUE
+        return self.round_trip + min(QUEUE[0] + self.round_trip / 4, QUEUE[1])
 
     def repainting(self) -> None:
         """The whole screen is due. Where we can't see the link, that is not held against it."""
