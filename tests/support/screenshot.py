@@ -1,6 +1,6 @@
 """Draw a pyte screen as an image (needs Pillow and the DejaVu Sans Mono font).
 
-Block elements and braille are drawn as shapes, as most terminals do, so that
+Block elements, box lines and braille are drawn as shapes, as most terminals do, so that
 they tile without gaps. Other glyphs that the font lacks appear as boxes.
 """
 
@@ -24,6 +24,13 @@ _BLOCKS = {
     "▕": (7, 0, 8, 8),
     **{chr(0x2580 + n): (0, 8 - n, 8, 8) for n in range(1, 9)},
     **{chr(0x2590 - n): (0, 0, n, 8) for n in range(1, 8)},
+}
+# The arms of each box line: up, down, left and right.
+_ARMS = "lr", "ud", "dr", "dl", "ur", "ul", "udr", "udl", "dlr", "ulr", "udlr"
+_LINES = {
+    glyph: (arms, thickness)
+    for glyphs, thickness in (("─│┌┐└┘├┤┬┴┼", 1), ("─│╭╮╰╯", 1), ("━┃┏┓┗┛┣┫┳┻╋", 3))
+    for glyph, arms in zip(glyphs, _ARMS, strict=False)
 }
 _DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 
@@ -61,6 +68,19 @@ def draw_screen(
             fill(x, y, (0, 0, 8, 8), bg)
             if cell.data in _BLOCKS:
                 fill(x, y, _BLOCKS[cell.data], fg)
+            elif cell.data in _LINES:
+                arms, thickness = _LINES[cell.data]
+                cx, cy, half = x + width // 2, y + height // 2 + 1, thickness // 2
+                left, right = (
+                    x if "l" in arms else cx - half,
+                    x + width - 1 if "r" in arms else cx + half,
+                )
+                top, bottom = (
+                    y if "u" in arms else cy - half,
+                    y + height - 1 if "d" in arms else cy + half,
+                )
+                draw.rectangle((left, cy - half, right, cy + half), fg)
+                draw.rectangle((cx - half, top, cx + half, bottom), fg)
             elif len(cell.data) == 1 and 0x2800 <= ord(cell.data) <= 0x28FF:
                 for bit, (i, j) in enumerate(_DOTS):
                     if ord(cell.data) >> bit & 1:
