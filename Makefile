@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint test-compiled bench docs
+.PHONY: run test lint test-compiled bench docs sheet
 
 ## Open the app. Pass flags as: make run ARGS="--rows 21 --cols 39"
 run: $(VENV)/.app
@@ -28,6 +28,10 @@ bench: $(VENV)/.dev .venv-compiled/.built .venv-peers/.built
 docs: $(VENV)/.dev
 	$(BIN)/python -m scripts.tables
 	$(BIN)/python -m scripts.animation
+
+## Draw every screen. Choose some with: make sheet ARGS="--sizes 60x18 --terminals 256 --shots race"
+sheet: $(VENV)/.dev
+	$(BIN)/python -m scripts.contact_sheet $(ARGS)
 
 # Its pip, not its python: a try that fails for want of python3-venv leaves only the python.
 $(BIN)/pip:

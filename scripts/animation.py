@@ -11,22 +11,22 @@ from tests.support.screenshot import draw_screen
 from tests.support.terminal import ESCAPE, launch
 
 TARGET = Path(__file__).parent.parent / "docs" / "qmaze.gif"
-FLAGS = ("--rows", "17", "--cols", "19", "--braid", "0.1", "--seed", "2", "--speed", "10000")
+FLAGS = ("--rows", "21", "--cols", "31", "--braid", "0.15", "--seed", "2", "--speed", "20000")
+SIZE = {"cols": 100, "rows": 28}
 FRAME = 0.16
 # What is typed, and for how many seconds the result is recorded.
 SCRIPT = (
-    ("", 0.8),
-    (" ", 10),
-    ("+", 1.5),
+    ("", 1.8),
+    (" ", 15),
     (" s", 2.5),
-    (f"{ESCAPE}wcliff\rc---", 0.5),
-    (" ", 7),
+    (f"{ESCAPE}wcliff\rc---", 0.6),
+    (" ", 9),
 )
 
 
 def main() -> None:
     screens = []
-    with tempfile.TemporaryDirectory() as home, launch(Path(home), *FLAGS) as app:
+    with tempfile.TemporaryDirectory() as home, launch(Path(home), *FLAGS, **SIZE) as app:
         for keys, seconds in SCRIPT:
             app.send(keys)
             for _ in range(round(seconds / FRAME)):

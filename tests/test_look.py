@@ -165,8 +165,10 @@ async def test_each_kind_of_weather_has_its_mark(settings, mark):
 async def test_without_colour_the_wave_is_lit_and_nothing_else_is_in_its_cells():
     async with playing(look=Look(MONO)) as app:
         await app.train()
-        await app.sees("Done")
-        assert ";7" in cell_at(app, "━►━").effects and "░" not in app.text
+        await app.sees("Done", "━►━")
+        assert ";7" in cell_at(app, "━►━").effects and "░" not in {
+            x.text for row in app.app.wire.wanted for x in row if ";7" in x.effects
+        }
 
 
 @pytest.mark.parametrize("depth", [ANSI, PALETTE])
@@ -220,4 +222,4 @@ def test_the_figures_moments_never_run_backwards(seed):
     reaches = list(
         map(verdicts.wave_reach, figures.wave_moments(tracked.run, tracked.timeline.moments))
     )
-    assert len(reaches) >= 4 and reaches == sorted(reaches)
+    assert len(reaches) >= 3 and reaches == sorted(reaches)

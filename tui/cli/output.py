@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -62,7 +63,11 @@ class Output:
         from tui.style import text  # `qmaze train` has no use for Rich, and it is slow to load
 
         text.LOOK.set(self.look)
-        self.show([text.table([[text.strong(each) for each in rows[0]], *rows[1:]], left=left)])
+        header, *body = rows
+        widest = sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True)) - 2
+        tight = self.stream.isatty() and widest > shutil.get_terminal_size().columns
+        titles = [text.strong("\n".join(each.rsplit(" ", 1)) if tight else each) for each in header]
+        self.show([text.table([titles, *body], gap=1 if tight else 2, left=left)])
 
     def show(self, rows: Sequence["Row"]) -> None:
         """Never wrapped or cut, so that a pipe gets every figure whole."""

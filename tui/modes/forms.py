@@ -26,7 +26,7 @@ def ask_for_settings(controller: Controller, place: int = 0, then: Action = lamb
             each.name,
             setting_text(values[each.name]),
             _help(each),
-            f"auto · {each.help}" if each.name in task.auto else each.help,
+            f"(auto) {each.help}" if each.name in task.auto else each.help,
             partial(_parse, each),
         )
         for each in _offered(task, place)

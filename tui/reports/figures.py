@@ -144,19 +144,14 @@ def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
         for each in earlier
         if 0 < each.steps < run.steps
     ]
-    reach = verdicts.wave_reach
-    if reach(now) and not run.task.stage:
-        # The wave ebbs as well as flows, so only its high-water marks are shown.
-        marks: list[Progress] = []
+    if (end := verdicts.wave_reach(now)) and not run.task.stage:
+        # The wave ebbs as well as flows. Take the longest chain in which it only gains.
+        chains: list[list[Progress]] = [[]]
         for each in past:
-            if reach(each) <= reach(now) and not (marks and reach(each) <= reach(marks[-1])):
-                marks.append(each)
-        later = (
-            [each for each in past[past.index(marks[-1]) + 1 :] if reach(each) == reach(now)]
-            if marks
-            else []
-        )
-        past = marks + later[:: max(1, len(later) // 4)][: max(0, 5 - len(marks))]
+            if 0 < (reach := verdicts.wave_reach(each)) <= end:
+                behind = (x for x in chains if not x or verdicts.wave_reach(x[-1]) < reach)
+                chains.append([*max(behind, key=len), each])
+        past = max(chains, key=len)
     spread = np.unique(np.linspace(0, len(past) - 1, min(5, len(past))).round().astype(int))
     return [*(past[index] for index in spread), now]
 

@@ -160,7 +160,7 @@ def _value(progress: Progress, scale: Scale) -> Scene:
 
 
 def _four(progress: Progress, scale: Scale) -> Scene:
-    legend = scale.legend(("█", LIT[-5], "best move"))
+    legend = scale.legend(("", LIT[-5], "best move"))
     return replace(_value(progress, scale), q=progress.q, tried=progress.visits > 0, legend=legend)
 
 

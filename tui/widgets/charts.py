@@ -87,11 +87,12 @@ def _dots_of(look: Look) -> tuple[Glyphs, Ints]:
 
 
 def _level(values: Floats, rows: int, limits: tuple[float, float]) -> Ints:
-    """The row of dots for each value, from the top. Those off the chart run along its edge."""
+    """The row of dots for each value, from the top. Some may be just off the chart."""
     low, high = limits
     flat = np.isclose(low, high, rtol=1e-9, atol=1e-12)
     shares = np.full(len(values), 0.5) if flat else (high - values) / (high - low)
-    return np.asarray((np.nan_to_num(shares).clip(0, 1).round(6) * (rows - 1)).round(), np.int64)
+    levels = np.nan_to_num(shares).clip(-1, 2).round(6) * (rows - 1)
+    return np.asarray(levels.round().clip(-1, rows), np.int64)
 
 
 def _line(curve: Curve, shape: tuple[int, int], limits: tuple[float, float]) -> Flags:
@@ -117,7 +118,7 @@ def _label(cells: Glyphs, inks: Ints, curves: Sequence[Curve], limits: tuple[flo
     for curve in (each for each in curves if each.label and len(each.values)):
         x = min(width - 1, round(curve.reach * width))
         last = binned(curve.values, max(1, x))[-1:]
-        y = int(_level(last, 4 * height, limits)[0]) // 4
+        y = int(_level(last, 4 * height, limits)[0].clip(0, 4 * height - 1)) // 4
         while (y, x) in taken and x:
             x -= 1
         taken.add((y, x))

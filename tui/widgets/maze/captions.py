@@ -12,6 +12,7 @@ from tui.widgets.maze.picture import Picture
 def title(picture: Picture, note: str, room: int) -> Text:
     task, maze = picture.task, picture.maze
     marks = {"^ wind": bool(maze.push), "≈ wind": task.settings.wind > 0, "* ice": picture.icy}
+    marks["F 7 L J diagonals"] = LOOK.get().ascii and task.mdp.actions > 4
     extras = [inked(f" {mark} ", Ink.FROST) for mark, shows in marks.items() if shows]
     name = strong(picture.title and f" {picture.title} ", picture.title_ink or Ink.TEXT)
     return _as_many_as_fit([name, *[muted(f" {note} ")] * bool(note), *extras], room)
@@ -21,7 +22,12 @@ def legend(legend: Legend | None, room: int) -> Text:
     if legend is None:
         return Text()
     parts = [line(muted(f" {legend.low} "), ramp(legend.ramp, 10), muted(f" {legend.high} "))]
+    if LOOK.get().mono and legend.ramp != HEAT:
+        parts = [line(" ", ramp(legend.ramp, 10), " ")]
     for glyph, ink, meaning in legend.keys:
+        if ink in legend.ramp:
+            parts.append(line(" ", badge(meaning, ink), " "))
+            continue
         parts.append(
             line(inked(f" {glyph}", DIM[-1] if ink in DIM else ink), muted(f" {meaning} "))
         )
@@ -33,7 +39,7 @@ def ramp(shades: range, length: int) -> Text:
     if look.mono and shades == HEAT:
         return line(ASCII_LEVELS if look.ascii else LEVELS)
     if look.mono:
-        return badge(" lit ", shades[0])
+        return badge(" the wave ", shades[0])
     steps = (shades[index * len(shades) // length] for index in range(length))
     return line(*(inked(" ", paper=each) if look.ascii else inked("━", each) for each in steps))
 

@@ -121,6 +121,7 @@ def _actors(canvas: Canvas) -> None:
         spare = np.roll(mark, 1, axis=1) if flash.state == picture.agent else mark
         canvas.put(cell & spare & extent, flash.glyph, effect=BOLD)
     canvas.put(agent & mark, "@", effect=BOLD)
+    canvas.effect[agent & mark] ^= REVERSE * canvas.look.mono
 
 
 def _cursor(canvas: Canvas) -> None:

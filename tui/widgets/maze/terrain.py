@@ -22,7 +22,7 @@ def walls(canvas: Canvas) -> None:
     if canvas.look.ascii and canvas.look.depth < PALETTE:
         canvas.put(found, "#", ink)
     elif canvas.look.depth < PALETTE:  # there is no dark grey to be a background
-        canvas.put(found, "▒", ink)
+        canvas.put(found, "░" if canvas.look.mono else "▒", ink)
     else:
         canvas.paper[found] = ink
         if not canvas.look.ascii:  # half a row is as thick as one column
@@ -98,4 +98,4 @@ def fogged(canvas: Canvas) -> Flags:
 def fog(canvas: Canvas) -> None:
     hidden = fogged(canvas)
     canvas.paper[hidden], canvas.effect[hidden] = Ink.PAPER, 0
-    canvas.put(hidden, "░", Ink.FROST)
+    canvas.put(hidden, "?" if canvas.look.depth < PALETTE else "░", Ink.FROST)  # not like a wall

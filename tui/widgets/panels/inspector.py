@@ -79,7 +79,7 @@ def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
     ]
     if truth:
         action = truth.optimum.policy[state]
-        told += [line(muted(f"V* = Σ P·(r + γV*), going {ARROWS[action]}"))]
+        told += wrapped(f"V* = Σ P·(r + γV*), going {ARROWS[action]}", width, Ink.MUTED)
         told += _sum(task, truth.optimum.values, state, action, width)
     return told
 
