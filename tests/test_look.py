@@ -51,7 +51,7 @@ async def test_the_first_screen_offers_the_ways_in_and_uses_no_term_of_art():
         await app.sees("vs exact answer", "best 12.6")
 
 
-@pytest.mark.parametrize("size", [(60, 18), (80, 24), (119, 50)])
+@pytest.mark.parametrize("size", [(60, 18), (80, 24), (84, 24), (119, 50)])
 @pytest.mark.parametrize(("world", "moves"), [(None, "four"), ("cliff", "four"), ("windy", "king")])
 async def test_the_route_is_one_connected_line(world, moves, size):
     async with playing(world, size, moves=moves, episodes=1500) as app:

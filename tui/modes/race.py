@@ -76,7 +76,7 @@ class Race(Working):
         if not (self.training or finished) and max(done) > 1.5 * min(done) + 50:
             unfair = f"No fair race yet: {done[0]:,} episodes against {done[1]:,}. 0 restarts both."
             return unfair, Ink.TEXT
-        scores = [each.run.history.recent(score) for each in runs]
+        scores = [lanes.latest(each, score) for each in runs]
         ahead = int(scores[1].mean() > scores[0].mean())
         name = names[ahead] if names[0] != names[1] else ("The left", "The right")[ahead]
         mine, theirs = (number(scores[k].mean()) for k in (ahead, 1 - ahead))
@@ -87,8 +87,8 @@ class Race(Working):
         if not finished:
             return f"{text}.", Ink.TEXT
         if _too_close(*scores):
-            return f"★ A dead heat: too close to call. {text}. 0 races again.", Ink.GOOD
-        return f"★ {name} wins! {text.replace(name, 'It', 1)}. 0 races again.", Ink.GOOD
+            return f"★ A dead heat: too close to call. {text}.", Ink.GOOD
+        return f"★ {name} wins! {text.replace(name, 'It', 1)}.", Ink.GOOD
 
     @key("s", "Step", "Take one step with each.")
     def one_step(self) -> None:

@@ -90,7 +90,7 @@ def _numbers(canvas: Canvas, line: Flags) -> None:
         return
     for y, x, state in canvas.corners(canvas.inside & ~canvas.of(WALL)):
         crossed = np.flatnonzero(line[y + below : y + below + 1, max(0, x) : x + wide])
-        first = min(int(crossed[-1]) + 1, wide - 3) if len(crossed) else 1
+        first = int(crossed[-1]) + 1 if len(crossed) else 1
         room = min(5, wide - first)
         text = (
             short(float(figures[state]), room)
@@ -98,7 +98,8 @@ def _numbers(canvas: Canvas, line: Flags) -> None:
             else terrain.prize(canvas, state, room)
         )
         start = max(first, (wide - len(text)) // 2) if wide > 6 else wide - len(text)
-        canvas.write(y + below, x + start, text)
+        if text != "…":
+            canvas.write(y + below, x + start, text)
 
 
 def _actors(canvas: Canvas) -> None:

@@ -13,7 +13,7 @@ from tui.widgets.maze.captions import ramp
 FIGURES = {
     "episode": "One try: from the start until a goal, a trap or the step cap.",
     "return": "An episode's rewards added up, each counting γ times as much as the one before. "
-    "The panel gives the latest episode's, and a race the mean of the last 100.",
+    "The panel gives the latest episode's, and a race the mean of recent ones.",
     "value": "The return that is to be had from a cell. Q is the same for one move from it.",
     "wave": "From how many moves away the arrows lead to the goal, out of the shortest route's.",
     "ε": "The chance of exploring: of a random move in place of the arrow's.",

@@ -6,6 +6,7 @@ import numpy as np
 from rich.text import Text
 
 from engine.experiments.statistics import rolling
+from engine.support.arrays import Floats
 from engine.support.wording import number
 from engine.training.history import RECENT
 from tui.state.tracked_run import TrackedRun
@@ -23,6 +24,11 @@ def score_of(runs: Sequence[TrackedRun]) -> str:
     return "return" if len({each.run.settings.gamma for each in runs}) == 1 else "reward"
 
 
+def latest(tracked: TrackedRun, score: str) -> Floats:
+    """The episodes that count: the last third, so that the dreadful first ones soon do not."""
+    return tracked.run.history.recent(score)[-max(1, tracked.run.episodes // 3) :]
+
+
 def panel(
     runs: Sequence[TrackedRun], names: Sequence[str], width: int, height: int, eager: bool
 ) -> list[Row]:
@@ -36,11 +42,13 @@ def panel(
 
 
 def _lane(tracked: TrackedRun, ink: int, score: str, width: int) -> list[Text]:
-    run, progress, late = tracked.run, tracked.progress, tracked.run.history.recent_mean(score)
+    run, progress, late = tracked.run, tracked.progress, latest(tracked, score)
     route = UNKNOWN
     if progress and run.steps:
         route = _ENDS.get(progress.route.outcome, f"{progress.route.moves:,} moves")
-    scored = line(muted(f"mean {score} "), strong(UNKNOWN if late is None else number(late), ink))
+    scored = line(
+        muted(f"mean {score} "), strong(number(late.mean()) if len(late) else UNKNOWN, ink)
+    )
     figures = spread(scored, line(muted("route "), strong(route)))
     return [counts(tracked, width).fitted(width), figures.fitted(width)]
 
@@ -56,9 +64,8 @@ def _chart(
     curves = []
     for tracked, ink, label in zip(runs, INKS, labels, strict=True):
         values, reach = tracked.curves(eager)[score], tracked.run.episodes / end
-        # The window starts narrow, so that the dreadful first episodes are soon out of it.
         widest = round(RECENT * len(values) / max(1, tracked.run.episodes))
-        window = (np.arange(len(values)) // 3).clip(1, max(1, widest))
+        window = (np.arange(1, len(values) + 1) // 3).clip(1, max(1, widest))
         curves.append(
             charts.Curve(rolling(values, window), ink, reach, label if label.isascii() else "•")
         )
