@@ -43,7 +43,7 @@ SESSIONS = {
         Shot("step", "ssssss", "step 6"),
         Shot("wave", "e" * 19, "episode 19"),
         Shot("inspector", f"{RIGHT * 6}{DOWN * 5}", "cell"),
-        Shot("q", "v", "each move"),
+        Shot("q", "v", "Q: the value"),
         Shot("visits", f"{ESCAPE}v", "visits"),
         Shot("error", "vv", "error against"),
         Shot("solved", "vv ", "Done after"),
@@ -75,7 +75,7 @@ SESSIONS = {
     "--world frozen-lake-8x8": [Shot("ice", " ", "PAUSED[^$]*route right")],
     "--world russell-norvig": [
         Shot("exits", " ", "PAUSED[^$]*route right"),
-        Shot("exits-q", "v", "each move"),
+        Shot("exits-q", "v", "Q: the value"),
     ],
     f"--world {ROOT / 'tests/data/gridworld.toml'}": [Shot("tiles", " ", "PAUSED[^$]*route right")],
 }
