@@ -1,6 +1,7 @@
 """Imports run one way, and nothing loads more than it needs."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -99,11 +100,9 @@ def test_no_mode_knows_of_another():
     assert not any(graph()[module] & modules for module in modules)
 
 
-def test_only_the_link_touches_textuals_insides():
-    private = {
-        module for module, name in imports() if name.startswith(("textual._", "textual.driver"))
-    }
-    assert private == {"tui.terminal.link"}
+def test_only_the_link_and_the_footer_touch_textuals_insides():
+    private = {module for module, name in imports() if re.match(r"textual.*\.(_|drivers?\.)", name)}
+    assert private == {"tui.terminal.link", "tui.widgets.footer"}
 
 
 def test_posix_only_modules_are_never_imported():

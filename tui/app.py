@@ -83,7 +83,9 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
 
     @property
     def impatient(self) -> bool:
-        return self._winding_down or self.inputs.holds("escape", "space", "q")
+        return self._winding_down or not {"escape", "space", "q"}.isdisjoint(
+            self.inputs.waiting_keys
+        )
 
     async def on_event(self, event: events.Event) -> None:
         hovers = isinstance(event, events.MouseMove) and not event.button
@@ -93,8 +95,21 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
             self._wind_down(self.leave)
         elif isinstance(event, events.Key) and event.key == "ctrl+z":
             self.action_suspend_process()
-        else:
+        elif isinstance(event, events.Paste):
+            first_line = "".join(event.text.strip().splitlines()[:1])
+            self.inputs.add(events.Paste("".join(filter(str.isprintable, first_line))[:1000]))
+        elif not self._winding_down:
             self.inputs.add(event)
+            if isinstance(event, events.Key) and event.key == "q":
+                self.set_timer(2, self._leave_if_kept_waiting)
+
+    def simulate_key(self, key: str) -> None:
+        """A click on a key's name. It acts in the click's turn, before anything typed since."""
+        self.inputs.follow_up(events.Key(key, None))
+
+    def _leave_if_kept_waiting(self) -> None:
+        if self.inputs.waiting_keys[:1] == ["q"] and self.controller.dialog is None:
+            self._wind_down(self.leave)
 
     async def _handle(self, event: Input) -> None:
         if self._leaving:

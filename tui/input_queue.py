@@ -24,13 +24,14 @@ class InputQueue:
             self._waiting.append(event)
             self._wake()
 
-    def follow_up(self, action: Action) -> None:
+    def follow_up(self, action: Input) -> None:
         """What the key or click in hand has led to. It comes before all that was typed later."""
         self._waiting.appendleft(action)
         self._wake()
 
-    def holds(self, *keys: str) -> bool:
-        return any(isinstance(each, events.Key) and each.key in keys for each in self._waiting)
+    @property
+    def waiting_keys(self) -> list[str]:
+        return [each.key for each in self._waiting if isinstance(each, events.Key)]
 
     async def serve(self, handle: Callable[[Input], Awaitable[None]]) -> None:
         while await self._arrived.wait():

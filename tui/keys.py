@@ -63,13 +63,9 @@ async def perform(action: Action) -> None:
         await result
 
 
+@cache
 def keys_of(cls: type) -> tuple[Key, ...]:
     """A class's own keys, and then those that it inherits and has not rebound."""
-    return _bound_in(cls)
-
-
-@cache
-def _bound_in(cls: type) -> tuple[Key, ...]:
     found: list[Key] = []
     for ancestor in cls.__mro__:
         taken = {name for each in found for name in each.names}

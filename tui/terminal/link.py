@@ -1,4 +1,4 @@
-"""All that touches Textual's insides: its frames are diverted to `Wire`, and paced by `Pacer`.
+"""The hook into Textual's insides: its frames are diverted to `Wire`, and paced by `Pacer`.
 
 `tests/test_link.py` names each private thing used here, and fails if a new Textual changes one.
 """
