@@ -71,13 +71,15 @@ SESSIONS = {
     "--rows 21 --cols 39 --braid 0.2 --episodes 330": [
         Shot("large", " ", "PAUSED[^$]*episode 330")
     ],
-    "--world windy --moves king": [Shot("wind", " ", "PAUSED[^$]*route right")],
-    "--world frozen-lake-8x8": [Shot("ice", " ", "PAUSED[^$]*route right")],
+    "--world windy --moves king": [Shot("wind", " ", "PAUSED[^$]*arrows right")],
+    "--world frozen-lake-8x8": [Shot("ice", " ", "PAUSED[^$]*arrows right")],
     "--world russell-norvig": [
-        Shot("exits", " ", "PAUSED[^$]*route right"),
+        Shot("exits", " ", "PAUSED[^$]*arrows right"),
         Shot("exits-q", "v", "Q: the value"),
     ],
-    f"--world {ROOT / 'tests/data/gridworld.toml'}": [Shot("tiles", " ", "PAUSED[^$]*route right")],
+    f"--world {ROOT / 'tests/data/gridworld.toml'}": [
+        Shot("tiles", " ", "PAUSED[^$]*arrows right")
+    ],
 }
 
 

@@ -222,7 +222,8 @@ def test_ramps_rise_in_lightness(look):
         light = [
             (np.array(rgb(look.colours[k])) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722) for k in ramp
         ]
-        assert np.diff(light).min() >= -0.005 and light[-1] > light[0]
+        way = -1 if ramp is HEAT and not look.dark else 1
+        assert (way * np.diff(light)).min() >= -0.005 and way * (light[-1] - light[0]) > 0
 
 
 @pytest.mark.parametrize("algo", BUILT_IN)

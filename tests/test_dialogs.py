@@ -1,5 +1,6 @@
 """Textual's controls in the dialogs: editing, the mouse, and keys typed far ahead."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from textual import events
 import engine
 from tests.support.player import playing
 from tests.support.terminal import DOWN, LEFT, launch
+from tui.state import stuck
 
 HOME, END = "\x1b[H", "\x1b[F"
 
@@ -69,7 +71,7 @@ async def test_the_last_field_and_the_end_of_help_can_be_reached_on_the_least_sc
         await app.press("o", *["pagedown"] * 3)
         await app.sees("How many traps to lay")
         await app.press("escape", "?", "end")
-        await app.sees("route error")
+        await app.sees("values off by")
 
 
 async def test_no_widget_is_mounted_by_opening_a_dialog_again():
@@ -92,3 +94,27 @@ def test_one_burst_of_keys_acts_in_order_while_it_trains_flat_out(tmp_path, side
         assert app.wait_exit(60) == 0
     rules = engine.load(tmp_path / "aq").settings
     assert (rules.alpha, rules.algo, rules.seed) == (0.355, "dyna-q", 1)
+
+
+async def test_a_click_on_a_key_acts_before_what_is_typed_after_it():
+    async with playing() as app:
+        for kind in events.MouseDown, events.MouseUp:
+            app.app.post_message(kind(None, *app.find("Race two"), 0, 0, 1, False, False, False))
+        await app.press("s")
+        assert [each.run.steps for each in app.session.tracked_runs] == [1, 1]
+
+
+async def test_control_codes_are_not_pasted():
+    async with playing() as app:
+        await app.press("ctrl+s")
+        app.app.post_message(events.Paste("\na\0b\t\x1b.qmaze\n"))
+        await app.press("enter")
+    assert engine.load("ab.qmaze").steps == 0
+
+
+async def test_q_does_not_wait_for_a_job_that_never_ends(monkeypatch):
+    monkeypatch.setattr(stuck, "LIMIT", -1.4)
+    async with playing() as app:
+        app.app.inputs.add(asyncio.Event().wait)
+        app.send("q")
+        await app.until(lambda: app.app.return_code == 0)

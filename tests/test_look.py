@@ -1,6 +1,8 @@
 """What the screen shows: the first minute, the wave, the route, the charts and each view."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,14 +10,16 @@ from textual import events
 
 import engine
 from tests.support.player import playing
-from tui.reports import figures, verdicts
+from tui import lessons
+from tui.modes.lesson import LessonMode
+from tui.reports import figures, scenes, verdicts
 from tui.state.tracked_run import TrackedRun
 from tui.style.text import LOOK
 from tui.style.theme import ANSI, MONO, PALETTE, Ink, Look, rgb, sgr
 from tui.widgets import charts
 
 ARMS = {"━": "lr", "┃": "ud", "┏": "dr", "┓": "dl", "┗": "ur", "┛": "ul", "┣": "udr", "┫": "udl"}
-ARMS |= {"┳": "dlr", "┻": "ulr"} | dict.fromkeys("╋▲▼◄►◤◥◣◢S@G", "udlr")
+ARMS |= {"┳": "dlr", "┻": "ulr"} | dict.fromkeys("╋▲▼◄►↖↗↙↘S@G", "udlr")
 STEPS = {"u": (-1, 0, "d"), "d": (1, 0, "u"), "l": (0, -1, "r"), "r": (0, 1, "l")}
 
 
@@ -42,13 +46,18 @@ def cell_at(app, text):
 
 async def test_the_first_screen_offers_the_ways_in_and_uses_no_term_of_art():
     async with playing() as app:
-        await app.sees("Watch it learn", "Race two", "lessons", "Race", "Drive", "Edit", "Quit")
+        await app.sees(
+            "Watch it learn",
+            "Race two",
+            "lessons",
+            "c Race  l Lessons  d Drive  m Edit  ? Help  q Quit",
+        )
         assert not re.search(r"[αγε]|Q\*|greedy|return", app.text)
         await app.press("s", "escape")
         await app.sees("rewards added up", "the chance of exploring")
         assert "exact" not in app.text
         await app.train()
-        await app.sees("vs exact answer", "best 12.6")
+        await app.sees("the exact answer", "best 12.6")
 
 
 @pytest.mark.parametrize("size", [(60, 18), (80, 24), (84, 24), (119, 50)])
@@ -85,9 +94,9 @@ def test_the_meter_is_full_only_when_the_start_has_a_route(seed):
 async def test_the_agent_leaves_its_value_and_arrow_to_be_read():
     async with playing() as app:
         await app.train()
-        await app.sees("S►@")
-        x, y = app.find("S►@")
-        assert app.text.splitlines()[y + 1][x : x + 5].strip() == "12.6"
+        await app.sees("►@")
+        x, y = app.find("►@")
+        assert app.text.splitlines()[y + 1][x : x + 4].strip() == "13"
 
 
 @pytest.mark.parametrize("moves", ["four", "king-stay"])
@@ -139,8 +148,16 @@ async def test_a_race_is_scored_as_at_home_and_equals_are_a_dead_heat():
         await app.press("c", "A", *"tuned", "enter", "enter")
         await app.train()
         late = engine.train().history.recent_mean("return")
-        await app.sees("dead heat", f"mean return {late:.3g}", "finish: 500")
+        await app.sees("dead heat", f"return {late:.3g}", "finish: 500")
         assert "Press space to race" not in app.text
+
+
+async def test_every_question_and_its_answers_show_on_the_least_screen():
+    async with playing(size=(60, 18)) as app:
+        for lesson in lessons.built_in():
+            for index, part in enumerate(lesson.parts):
+                app.app.inputs.add(partial(LessonMode.start, app.controller, lesson, index))
+                await app.sees(part.question[:15], f"{len(part.choices)}  {part.choices[-1][:10]}")
 
 
 async def test_a_lesson_shows_its_maze_and_can_be_stepped():
@@ -178,7 +195,11 @@ async def test_dialogs_keep_to_the_looks_own_colours_in_either_theme(depth):
             await app.press("T", "o")
             await app.sees("max-steps")
             papers = {cell.paper for row in app.app.wire.wanted for cell in row}
-            assert papers <= {sgr(each, background=True) for each in app.app.look.colours}
+            assert papers <= {
+                sgr(x, background=True)
+                for each in (False, True)
+                for x in replace(app.app.look, dimmed=each).colours
+            }
             await app.press("escape")
 
 
@@ -195,7 +216,7 @@ def test_a_chart_is_a_line_across_the_whole_width_with_its_scale():
     rows = drawn([-6851.0, -626.0], Look(), reference=12.6)
     assert [row[:5].strip() for row in rows] == ["12.6", "", "−6851"]
     assert all(any(row[x] != " " for row in rows) for x in range(6, 16))
-    assert "⠉" in rows[0][6:10]
+    assert "╌╌" in rows[0]
 
 
 @pytest.mark.parametrize("look", [Look(), Look(braille=False), Look(ascii=True)])
@@ -223,3 +244,44 @@ def test_the_figures_moments_never_run_backwards(seed):
         map(verdicts.wave_reach, figures.wave_moments(tracked.run, tracked.timeline.moments))
     )
     assert len(reaches) >= 3 and reaches == sorted(reaches)
+
+
+async def test_the_meter_survives_an_edit_that_shortens_a_large_maze():
+    async with playing(rows=111, cols=111, algo="dyna-q", random_starts=True) as app:
+        await app.press("space")
+        await app.until(
+            lambda: app.session.tracked.progress and app.session.tracked.progress.reach > 3
+        )
+        await app.press("space", "m", "right", "g")
+        await app.until(lambda: re.search(r"wave .* [01]/1 ", app.text))
+
+
+async def test_after_a_rewind_the_wave_can_arrive_again():
+    async with playing() as app:
+        await app.press(*"e" * 45, *"[" * 30, "o")
+        await app.fill(alpha=0.9)
+        while "The wave has reached" not in app.text:
+            assert app.run.episodes < 30
+            await app.press("e")
+
+
+@pytest.mark.parametrize(
+    ("value", "room", "text"),
+    [(-400, 3, "…"), (150, 2, "…"), (-15e4, 5, "−150k"), (20.47, 5, "20.5")],
+)
+def test_a_short_number_is_never_a_wrong_one(value, room, text):
+    assert scenes.short(value, room) == text
+
+
+async def test_a_few_episodes_make_no_winner():
+    async with playing(episodes=5) as app:
+        await app.press("c")
+        await app.train()
+        await app.sees("too close to call")
+
+
+async def test_a_run_that_was_solved_before_it_was_watched_is_no_news():
+    async with playing() as app:
+        await app.train()
+        await app.press("r", "u", "-", "space")
+        await app.sees("TRAINING", "16 moves: the shortest")

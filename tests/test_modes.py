@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from textual import events
 
 import engine
 from tests.support.player import playing
@@ -96,9 +97,10 @@ async def test_a_drag_paints_and_is_undone_as_one():
     async with playing() as app:
         before = app.run.task.maze
         await app.press("m")
-        await app.pilot.mouse_down(offset=(5, 6))
-        for state in 19, 20:
-            app.app.inputs.add(lambda state=state: app.controller.mode.clicked(state, True))
+        stroke = [(events.MouseDown, 3, 1), (events.MouseMove, 13, 1)]
+        for kind, x, button in *stroke, (events.MouseUp, 13, 1), (events.MouseMove, 20, 0):
+            app.app.post_message(kind(None, x, 6, 0, 0, button, False, False, False))
+        await app.pilot.pause(0)
         await app.press()
         await app.sees("is now 16")
         assert app.run.task.maze.lines[2].startswith("###.")

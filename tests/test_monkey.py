@@ -28,6 +28,8 @@ async def test_monkey(seed):
     async with playing(
         WORLDS[seed % len(WORLDS)], look=look, algo=algo, explore=explore, speed=500
     ) as app:
+        if seed % 2:  # some faults show only in a run that has learned
+            app.session.tracked.train(30_000)
         for _ in range(MOVES):
             await random_move(app, dice)
             modes.add(type(app.controller.mode))

@@ -3,10 +3,12 @@
 import math
 import time
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 from rich.console import Group
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical, VerticalScroll
 from textual.geometry import Region
@@ -17,7 +19,7 @@ from tui.controller import Controller
 from tui.dialogs import Form, Page, Picker, Question
 from tui.keys import Action
 from tui.mode import Reading
-from tui.style.text import LOOK, wrapped
+from tui.style.text import LOOK, line, wrapped
 from tui.style.theme import Look
 from tui.terminal.wire import Box
 from tui.widgets.card import CardView
@@ -27,7 +29,7 @@ from tui.widgets.dialogs.page import PageView, QuestionView
 from tui.widgets.dialogs.picker import PickerView
 from tui.widgets.footer import KeysFooter
 from tui.widgets.maze.view import MazeView
-from tui.widgets.panels.top_line import top_line
+from tui.widgets.panels.top_line import speed_of, top_line
 
 NARROWEST, LOWEST = 60, 18
 _TOO_SMALL = f"Too small: qmaze needs {NARROWEST}×{LOWEST}, and is best from 80×24. q quits."
@@ -42,7 +44,7 @@ _VIEWS: dict[type, type[DialogView[Any]]] = {
 class MainScreen(Screen[None], inherit_bindings=False):
     ALLOW_SELECT = False
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide"), (170, "-vast")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-cramped"), (80, "-narrow"), (120, "-wide"), (170, "-vast")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (23, "-low"), (34, "-tall")]  # noqa: RUF012
 
     def __init__(self, controller: Controller, act: Callable[[Action], None]) -> None:
@@ -77,14 +79,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         view = mode.view(eager)
         if not self.middle.has_class(view.layout):
             self.middle.set_classes(view.layout)
+        behind = _dimmed(look) if controller.dialog else look
         for maze, picture in zip(self.mazes, [*view.pictures, None], strict=False):
-            maze.show(picture, look)
-        self.panel.show(view.panel, look)
+            maze.show(picture, behind)
+        self.panel.show(view.panel, behind)
         self._show_reading(view.reading)
-        top = partial(top_line, mode.title, mode.tracked, controller.playback, mode.training)
+        playback = controller.playback
+        speed = speed_of(playback, controller.pace(playback.speed), mode.training)
+        top = partial(top_line, mode.title, mode.tracked, speed, mode.training)
         self.top.show(lambda width, _: [top(width)], look)
         text, ink = controller.message or (view.verdict, view.ink)
-        self.verdict.show(lambda width, _: wrapped(text, width, ink), look)
+        self.verdict.show(partial(_told, text, ink), behind)
+        LOOK.set(look)
         self.footer.show(mode.footer_keys(), width)
 
     def _show_reading(self, reading: Reading | None) -> None:
@@ -123,7 +129,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """The mazes, and the charts while they move; but not a dialog, or where one just was."""
         mazes = [maze for maze in self.mazes if maze.display]
         boxes = [maze.region for maze in mazes]
-        if self.controller.playback.moving:
+        if self.controller.playback.moving or self.dialog:
             boxes.append(self.panel.region.shrink((2, 0, 0, 0)))
         if self.dialog:
             self._covered = self.dialog.region, time.monotonic()
@@ -145,6 +151,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._act(partial(self.controller.mode.press, str(event.option_index + 1)))
+
+
+@cache
+def _dimmed(look: Look) -> Look:
+    return replace(look, dimmed=True)
+
+
+def _told(text: str, ink: int, width: int, height: int) -> list[Text]:
+    """Line by line if that fits, and otherwise run on."""
+    rows = wrapped(text, width, ink)
+    rows = rows if len(rows) <= height else wrapped(text.replace("\n", " "), width, ink)
+    return [*rows[: height - 1], line(Text(" ").join(rows[height - 1 :]))]
 
 
 def _around(hole: Region, whole: Region) -> list[Region]:

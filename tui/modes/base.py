@@ -33,7 +33,6 @@ class Entrance:
 class BaseMode(Mode):
     name = ""
     entrance: ClassVar[Entrance | None] = None
-    footer: tuple[str, ...] = ()  # the first of each key's names, most useful first
 
     def __init__(self, controller: Controller) -> None:
         self.controller, self.session, self.playback = (
@@ -77,6 +76,11 @@ class BaseMode(Mode):
     def training(self) -> bool:
         return self.playback.running
 
+    @property
+    def footer(self) -> tuple[str, ...]:
+        """The first of each key's names, the most useful first."""
+        return "space", "escape", "?"
+
     def label(self, bound: Key) -> str:
         return "Pause" if "space" in bound.names and self.training else bound.label
 
@@ -115,12 +119,14 @@ class BaseMode(Mode):
         picture = live.picture(tracked, title, slow=slow, playing=self.playback.running)
         return replace(picture, zoomed=self.session.zoomed)
 
-    def side_by_side(self, runs: Sequence[TrackedRun], names: Sequence[str], eager: bool) -> View:
+    def side_by_side(
+        self, runs: Sequence[TrackedRun], names: Sequence[str], eager: bool, race: bool = False
+    ) -> View:
         pictures = [
-            replace(self.picture(tracked, name), title_ink=ink)
+            replace(self.picture(tracked, name), title_ink=ink, numbered_from=7)
             for tracked, name, ink in zip(runs, names, lanes.INKS, strict=True)
         ]
-        return View(pictures, partial(lanes.panel, runs, names, eager=eager))
+        return View(pictures, partial(lanes.panel, runs, eager=eager, race=race))
 
     def moved(self, state: int, direction: str) -> int:
         """The cell next to this one, stopping at the edge."""

@@ -75,7 +75,6 @@ class BellmanMode(BaseMode):
     name = "Bellman mode"
     entrance = Entrance("b", "Bellman", "Watch the Bellman equation being solved.")
     fastest = 2000
-    footer = ("space", "s", "tab", "up", "v", "0", "+", "escape", "?")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -88,17 +87,19 @@ class BellmanMode(BaseMode):
     def title(self) -> str:
         return METHODS[self._method].title.capitalize()
 
+    @property
+    def footer(self) -> tuple[str, ...]:
+        ways = ["v"] if self._method == 2 else []
+        return "space", "s", "tab", "up", *ways, "0", "+", "escape", "?"
+
     def label(self, bound: Key) -> str:
+        if "space" in bound.names and not self.training:
+            return "Run"
         return (
             METHODS[(self._method + 1) % 3].title.removeprefix("the ").capitalize()
             if "tab" in bound.names
             else super().label(bound)
         )
-
-    def footer_keys(self) -> list[tuple[Key, str]]:
-        return [
-            each for each in super().footer_keys() if self._method == 2 or "v" not in each[0].names
-        ]
 
     def view(self, eager: bool) -> View:
         tracked, work = self.tracked, self._work
@@ -146,12 +147,12 @@ class BellmanMode(BaseMode):
                 scenes.blank(task.mdp),
                 shades=scene.shades,
                 figures=scene.figures,
-                legend=scene.legend,
+                legend=own.legend(),
             )
 
         def keep(result: tuple[list[list[Estimate]], Scene]) -> None:
-            for work.latest in result[0]:
-                work.done += 1
+            for estimates in result[0]:
+                work.latest, work.done = estimates, work.done + 1
                 if len(work.errors) < 100_000:
                     work.errors.append(work.latest[0].error)
                     work.bounds.append(work.latest[0].bound or 0.0)

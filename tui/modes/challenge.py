@@ -29,7 +29,6 @@ class Challenge(BaseMode):
         "Play a fresh maze in fog, and then see the learner try it.",
         inside="driving",
     )
-    footer = ("up", "space", "r", "escape", "?")
 
     def __init__(self, controller: Controller, rounds: int = 1) -> None:
         super().__init__(controller)
@@ -50,6 +49,10 @@ class Challenge(BaseMode):
     @property
     def tracked(self) -> TrackedRun:
         return self._theirs if self._handed_over else self._yours
+
+    @property
+    def footer(self) -> tuple[str, ...]:
+        return "up", "space", "r", "escape", "?"
 
     def label(self, bound: Key) -> str:
         waiting = "space" in bound.names and not self._handed_over
@@ -91,9 +94,11 @@ class Challenge(BaseMode):
         first = max(0, len(yours) - _SHOWN)
         moves = [["episode", "you", "learner"]]
         for episode in range(first, max(len(yours), min(len(theirs), first + _SHOWN), 1)):
-            cells = (told(each[episode]) if episode < len(each) else "" for each in (yours, theirs))
+            cells = (
+                told(each[episode]) if episode < len(each) else "–" for each in (yours, theirs)
+            )
             moves.append([str(episode + 1), *cells])
-        moves.append(["best", *(told(min(each)) if each else "" for each in (yours, theirs))])
+        moves.append(["best", *(told(min(each)) if each else "–" for each in (yours, theirs))])
         rows += [heading("moves"), table(moves, gap=4), BLANK]
         if self._handed_over:
             rows += wrapped(f"The shortest route is {run.mdp.shortest} moves.", width, Ink.MUTED)

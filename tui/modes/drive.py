@@ -31,7 +31,6 @@ class Score:
 class Drive(Working):
     name = "driving"
     entrance = Entrance("d", "Drive", "Drive the agent yourself.", "Drive it yourself")
-    footer = ("up", "space", "f", "v", "escape", "?")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -39,6 +38,10 @@ class Drive(Working):
 
     async def restored(self) -> None:
         self._score = Score(self.tracked.run.state)
+
+    @property
+    def footer(self) -> tuple[str, ...]:
+        return "up", "space", "f", "v", "escape", "?"
 
     def view(self, eager: bool) -> View:
         self.look(eager)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from rich.text import Text
 
 from engine.errors import QmazeError
@@ -68,7 +69,6 @@ def painted(maze: Maze, cell: Cell, brush: str) -> Maze:
 class Edit(Working):
     name = "editing"
     entrance = Entrance("m", "Edit", "Edit the maze, even while it trains.", "Edit the maze")
-    footer = ("up", "enter", "space", "u", "ctrl+s", "escape", "?")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -92,6 +92,10 @@ class Edit(Working):
     async def restored(self) -> None:
         self._cursor = min(self._cursor, self.tracked.run.mdp.states - 1)
         self._brush = self._brush if self._brush in brushes(self._maze) else "w"
+
+    @property
+    def footer(self) -> tuple[str, ...]:
+        return "up", "enter", "space", "u", "ctrl+s", "escape", "?"
 
     def view(self, eager: bool) -> View:
         self.look(eager)
@@ -129,8 +133,16 @@ class Edit(Working):
         await super().press(key)
 
     async def clicked(self, state: int, dragged: bool) -> None:
-        self._cursor = state
-        await (self._paint() if dragged else self.paint())
+        if not dragged:
+            self._cursor = state
+            await self.paint()
+            return
+        # A quick drag is reported only now and then, so the cells between are painted too.
+        here, there = self._maze.cell(self._cursor), self._maze.cell(state)
+        cells = np.linspace(here, there, 1 + np.abs(np.subtract(there, here)).max())
+        for row, col in cells.round().astype(int).tolist()[1:]:
+            self._cursor = self._maze.state((row, col))
+            await self._paint()
 
     @key("up down left right", "Move", "Move the cursor.")
     def move_cursor(self, pressed: str) -> None:

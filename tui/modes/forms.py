@@ -77,7 +77,9 @@ def _help(setting: Setting) -> str:
 
 
 def _parse(setting: Setting, text: str) -> object:
-    return AUTO if setting.is_auto(text) else setting.parse(text)
+    """A choice may be cut short, so long as that leaves only one."""
+    begun = [each for each in setting.choices if each.startswith(text.lower())]
+    return AUTO if setting.is_auto(text) else setting.parse(begun[0] if len(begun) == 1 else text)
 
 
 @contextmanager

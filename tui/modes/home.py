@@ -45,13 +45,13 @@ class Home(Working):
     def _ways_in(self) -> list[Entrance]:
         return [each for each in self.entrances_among(self.controller.modes) if each.pitch]
 
-    def footer_keys(self) -> list[tuple[Key, str]]:
+    @property
+    def footer(self) -> tuple[str, ...]:
         first = "space", "s", "r", *(each.key for each in self._ways_in)
         others = (
             each.key for each in self.entrances_among(self.controller.modes) if not each.pitch
         )
-        self.footer = *first, "a", "v", "+", *others, "w", "o", "ctrl+p", "?", "q"
-        return super().footer_keys()
+        return *first, "a", "v", "+", *others, "w", "o", "ctrl+p", "?", "q"
 
     def label(self, bound: Key) -> str:
         if bound.names == ("a",):
@@ -73,7 +73,8 @@ class Home(Working):
                 step.explained(tracked) if self.explaining else timeline.rewound(tracked, width)
             )
             if cursor is not None and (not self.explaining or height >= 28):
-                detail += [BLANK] * bool(detail) + inspector.inspected(tracked, cursor, width)
+                cell = inspector.inspected(tracked, cursor, width)
+                detail = [*detail, BLANK, *cell] if detail else cell
             if detail or tracked.run.steps:
                 return progress.panel(tracked, detail, width, height, eager)
             ways = [("space", "Watch it learn"), *((x.key, x.pitch) for x in self._ways_in)]
@@ -182,15 +183,22 @@ class Home(Working):
             await self.session.reset()
         self.controller.say("Forgot what was learned. u brings it back.")
 
-    @key("[ ]", "Rewind, forward", "Go back to an earlier moment, or forward again.", Group.TRAIN)
-    async def rewind(self, pressed: str) -> None:
+    @key("[", "Rewind", "Go back to an earlier moment.", Group.TRAIN)
+    async def rewind(self) -> None:
+        await self._travel(forward=False)
+
+    @key("]", "Forward", "After rewinding, go forward again.", Group.TRAIN)
+    async def fast_forward(self) -> None:
+        await self._travel(forward=True)
+
+    async def _travel(self, forward: bool) -> None:
         self.playback.pause()
         with self.controller.notice("Rewinding"):
-            moved = await self.session.rewind(forward=pressed == "]")
+            moved = await self.session.rewind(forward)
         run, timeline = self.tracked.run, self.tracked.timeline
         ahead = sum(each.steps > run.steps for each in timeline.moments)
         where = f"Rewound {count(ahead, 'moment')}. ] goes forward; space plays on from here."
-        edge = "This is the latest moment." if pressed == "]" else "This is the earliest moment."
+        edge = "This is the latest moment." if forward else "This is the earliest moment."
         self.controller.say(where if moved and ahead else edge)
 
     @key(

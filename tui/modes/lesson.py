@@ -1,5 +1,6 @@
 """A lesson: predict, watch, and then see the result beside the theory."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -69,10 +70,10 @@ class LessonMode(BaseMode):
     def title(self) -> str:
         return " vs ".join(dict.fromkeys(each.run.algorithm.title for each in self._tracked_runs))
 
-    def footer_keys(self) -> list[tuple[Key, str]]:
+    @property
+    def footer(self) -> tuple[str, ...]:
         first = (("up", "enter"), ("enter", "space", "s", "+"), ("enter", "0"))[self._phase]
-        self.footer = (*first, "escape", "?")
-        return super().footer_keys()
+        return *first, "escape", "?"
 
     def label(self, bound: Key) -> str:
         if "enter" not in bound.names:
@@ -125,19 +126,23 @@ class LessonMode(BaseMode):
 
     def _question(self) -> View:
         part = self._part
+        # Formulas are set one to a line, so that none is wrapped in a narrow column.
         reading = Reading(
-            [self._heading(), BLANK, inked(part.text.replace("\n    ", "\n  "))],
+            [self._heading(), BLANK, inked(re.sub(r"\n? {4,}", "\n ", part.text))],
             part.question,
             part.choices,
             self._guess,
         )
-        told = "Make your prediction, and then watch it put to the test."
+        told = "Make your prediction, and then watch it put to the test. PgDn scrolls."
         return View([self._bare_maze()], verdict=told, ink=Ink.MUTED, reading=reading)
 
     def _result(self, watched: View) -> View:
         self._measure()
         part = self._part
-        rows: list[Row] = [self._heading(), BLANK, inked(part.explanation), BLANK]
+        told = strong(f"✓ You were right: {part.choices[part.answer]}", Ink.GOOD)
+        if self._guess != part.answer:
+            told = strong(f"✗ Not quite. The answer: {part.choices[part.answer]}", Ink.WARN)
+        rows: list[Row] = [self._heading(), told, BLANK, inked(part.explanation), BLANK]
         for results, caption in (
             (self._means, "Means over {} seeds"),
             (self._watched, "The run that you watched"),
@@ -149,11 +154,13 @@ class LessonMode(BaseMode):
                     BLANK,
                 ]
         rows += [] if self._watched else [muted("Measuring…")]
-        told, ink = f"✓ You were right: {part.choices[part.answer]}", Ink.GOOD
-        if self._guess != part.answer:
-            told, ink = f"✗ Not quite. The answer: {part.choices[part.answer]}", Ink.WARN
         pictures = watched.pictures if self._spent else [self._bare_maze()]
-        return View(pictures, verdict=told, ink=ink, reading=Reading(rows))
+        return View(
+            pictures,
+            verdict="\nenter goes on; ↑ and ↓ scroll.",
+            ink=Ink.MUTED,
+            reading=Reading(rows),
+        )
 
     def _measure(self) -> None:
         """One seed at a time, off the event loop; the first is the one that was watched."""

@@ -8,6 +8,7 @@ from engine.support.wording import count
 from engine.training.episode import Step
 from tui.reports import verdicts
 from tui.state.tracked_run import Arrival, TrackedRun
+from tui.style.text import LOOK
 from tui.style.theme import LIT, Ink
 from tui.widgets.maze.picture import Flash, Picture
 
@@ -43,10 +44,11 @@ def _flashes(step: Step) -> tuple[Flash, ...]:
 
 
 def _glow(tracked: TrackedRun) -> tuple[int, ...]:
-    if not (tracked.arrival and tracked.progress):
+    age = time.monotonic() - tracked.arrival.noted_at if tracked.arrival else GLOW
+    if age >= GLOW or not tracked.progress:
         return ()
     states = tracked.progress.route.states
-    head = int((time.monotonic() - tracked.arrival.noted_at) / GLOW * len(states))
+    head = int(age / GLOW * len(states))
     return tuple(states[head : head + 1 + len(states) // 6])
 
 
@@ -72,9 +74,11 @@ def verdict(tracked: TrackedRun, training: bool) -> tuple[str, int]:
         return text, Ink.TEXT
     if not (tracked.scene.legend and tracked.scene.legend.ramp == LIT):
         return verdicts.wave_verdict(progress), Ink.TEXT
-    meaning = "A cell lights up once they do. The brighter it is, the more it is worth."
+    meaning = "A cell lights up once its arrows do."
+    if not LOOK.get().mono:
+        meaning += " The brighter, the more it is worth."
     if not progress.reach:
-        meaning = "An arrow is the best move that it knows there. A value is what it hopes to earn."
+        meaning = "An arrow is its best move so far; a number, what it expects to earn there."
     return f"{verdicts.wave_verdict(progress)}\n{meaning}", Ink.TEXT
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from engine.support.arrays import Floats
-from engine.support.wording import count, number, setting_text
+from engine.support.wording import number, setting_text
 from tui.controller import Controller
 from tui.dialogs import Choice
 from tui.keys import key
@@ -20,7 +20,6 @@ from tui.widgets.panels import lanes
 class Race(Working):
     name = "the race"
     entrance = Entrance("c", "Race", "Race two learners side by side.", "Race two learners")
-    footer = ("space", "A", "o", "0", "r", "v", "+", "s", "a", "escape", "?")
 
     @classmethod
     async def begin(cls, controller: Controller) -> None:
@@ -44,11 +43,17 @@ class Race(Working):
         if len(self.session.tracked_runs) > 1:
             await self.begin(self.controller)
 
+    @property
+    def footer(self) -> tuple[str, ...]:
+        return "space", "A", "o", "0", "r", "v", "+", "s", "a", "escape", "?"
+
     def view(self, eager: bool) -> View:
         self.look(eager)
         names = self._names()
         verdict, ink = self._comparison(names)
-        return replace(self.side_by_side(self.tracked_runs, names, eager), verdict=verdict, ink=ink)
+        return replace(
+            self.side_by_side(self.tracked_runs, names, eager, race=True), verdict=verdict, ink=ink
+        )
 
     def _names(self) -> list[str]:
         """Each learner, with whichever settings tell the two apart."""
@@ -73,17 +78,14 @@ class Race(Working):
             return "They are off, step for step. Each is scored when an episode ends.", Ink.TEXT
         if not min(done):
             return "Press space to race. A picks the right-hand learner, and o tunes it.", Ink.TEXT
-        if not (self.training or finished) and max(done) > 1.5 * min(done) + 50:
+        if not self.training and max(done) > 1.5 * min(done) + 50:
             unfair = f"No fair race yet: {done[0]:,} episodes against {done[1]:,}. 0 restarts both."
             return unfair, Ink.TEXT
         scores = [lanes.latest(each, score) for each in runs]
         ahead = int(scores[1].mean() > scores[0].mean())
         name = names[ahead] if names[0] != names[1] else ("The left", "The right")[ahead]
         mine, theirs = (number(scores[k].mean()) for k in (ahead, 1 - ahead))
-        text = f"{name} earns a {score} of {mine} an episode, against {theirs}"
-        falls = [each.run.falls for each in runs]
-        if any(falls):
-            text += f", with {count(falls[ahead], 'fall')} against {falls[1 - ahead]:,}"
+        text = f"{name} earns a mean {score} of {mine}, against {theirs}"
         if not finished:
             return f"{text}.", Ink.TEXT
         if _too_close(*scores):
@@ -137,5 +139,7 @@ class Race(Working):
 
 def _too_close(one: Floats, other: Floats) -> bool:
     """Whether the luck of which episodes came last could account for the difference."""
-    error = math.sqrt(one.var() / len(one) + other.var() / len(other))
-    return bool(abs(one.mean() - other.mean()) <= 2 * error + 1e-9)
+    if min(len(one), len(other)) < 5 or number(one.mean()) == number(other.mean()):
+        return True
+    error = math.sqrt(one.var(ddof=1) / len(one) + other.var(ddof=1) / len(other))
+    return bool(abs(one.mean() - other.mean()) <= 2 * error)

@@ -124,7 +124,9 @@ def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
         axes.set_axis_off()
     for axes, progress in zip(grid.flat, moments, strict=False):
         image = _draw_values(axes, progress, scale)
-    bar = figure.colorbar(image, ax=grid, shrink=0.8, label="V = max Q, spaced by the ranks of V*")
+    bar = figure.colorbar(
+        image, ax=grid, shrink=0.8, label="V = max Q, mostly spaced by the ranks of V*"
+    )
     ticks = np.linspace(0, 1, 6)
     values = np.interp(ticks, np.linspace(0, 1, len(scale.levels)), scale.levels)
     bar.set_ticks(

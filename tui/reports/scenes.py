@@ -28,6 +28,7 @@ VIEWS = {
 NO_ARROW = -1
 Key = tuple[str, int, str]  # in a legend: a glyph, its ink, and what it means
 _ROUTE, _UNLIT = ("━", Ink.TEXT, "route"), ("→", DIM[-1], "no route yet")
+_STUB = "━", Ink.MUTED, "from S"
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,13 @@ class Scale:
 
 @lru_cache(maxsize=2)
 def exact_scale(truth: Truth) -> Scale:
-    return Scale.of(truth.optimum.values[truth.mdp.reachable])
+    """The lowest quarter is for values below any exact one, as most are while the wave crosses."""
+    levels = Scale.of(truth.optimum.values[truth.mdp.reachable]).levels
+    low, spread = levels[0], (levels[-1] - levels[0]) or 1.0
+    usual_reward = float(np.median(truth.mdp.reward[truth.mdp.reachable, :, 0].max(axis=1)))
+    wandering = usual_reward / max(1e-9, 1 - truth.gamma)
+    floor = np.clip(wandering, low - spread, low - spread / 20)
+    return Scale(np.r_[np.linspace(floor, low, len(levels) // 3 + 1, endpoint=False), levels])
 
 
 def shade(ramp: range, share: Floats) -> Ints:
@@ -102,7 +109,11 @@ def short(value: float, room: int) -> str:
     ]
     texts = [text.rstrip("0").rstrip(".") if "." in text else text for text in texts]
     texts.insert(1, texts[0].replace("0.", ".", 1) if abs(value) < 1 else texts[0])
-    texts += [f"{value / 1e3:.0f}k", f"{value / 1e6:.1f}M".lstrip("0"), f"{value / 1e6:.0f}M"]
+    texts += [
+        f"{value / unit:.0f}{letter}"
+        for unit, letter in ((1e3, "k"), (1e6, "M"))
+        if abs(value) >= unit
+    ]
     text = next((text for text in texts if len(text) <= room), "…")
     return "0" if text == "-0" else text.replace("-", "−")
 
@@ -152,8 +163,9 @@ def _dim(task: Task, values: Floats) -> Ints:
 def _value(progress: Progress, scale: Scale) -> Scene:
     values, visited = progress.values, progress.visited
     shades = np.where(progress.lit, shade(LIT, scale.share(values)), _dim(progress.task, values))
-    keys: list[Key] = [_ROUTE] * (progress.route.outcome == "goal")
-    keys += [_UNLIT] * progress.task.mdp.has_goal
+    keys: list[Key] = [_ROUTE if progress.route.outcome == "goal" else _STUB]
+    if progress.task.mdp.has_goal:
+        keys.append(_UNLIT)
     legend = scale.legend(*keys, ("·", Ink.FAINT, "not visited"))
     figures = np.where(visited, values, np.nan)
     return Scene("", shades * visited, _arrows(progress), figures, progress.route, legend)

@@ -131,6 +131,10 @@ class TrackedRun:
 
     def _forget(self, before: Task) -> None:
         self.recent.clear()
+        if self.task.mdp is not before.mdp or (
+            self.arrival and self.run.episodes < self.arrival.noted_in
+        ):
+            self.arrival = None
         self._arrived_by = None
         self.assessment, self.verdict, self.findings = None, "", []
         self._drawn, self._curves_of = (), -1
@@ -215,7 +219,8 @@ class TrackedRun:
             self._arrived_by = None
         elif self._arrived_by is None:
             self._arrived_by = now.episodes + bool(self.run.episode.length)
-            if self.progress is None:  # it came before anyone was watching
-                self.arrival = Arrival(self._arrived_by, -1, -math.inf)
+            # It is no news if it came before anyone was watching, or if an edit left it in place.
+            if self.progress is None or verdicts.has_arrived(self.progress):
+                self.arrival = Arrival(self._arrived_by, now.episodes - 1, -math.inf)
         elif not self.arrival and now.episodes >= self._arrived_by + _HOLDS:
             self.arrival = Arrival(self._arrived_by, now.episodes, time.monotonic())

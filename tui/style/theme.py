@@ -1,5 +1,6 @@
 """Colours, by what they mean, for each kind of terminal and for light and dark."""
 
+import math
 import os
 import re
 from dataclasses import dataclass
@@ -37,9 +38,9 @@ class Ink(IntEnum):
     WHITE = auto()
 
 
-# In each ramp lightness rises, so none depends on telling hues apart. DIM tints arrows; the others
-# are the ground of a cell.
-DIM, LIT, HEAT = range(24, 32), range(32, 62), range(62, 89)
+# In each ramp lightness runs one way, so none depends on telling hues apart. DIM tints arrows;
+# the others are the ground of a cell.
+DIM, LIT, HEAT = range(24, 32), range(32, 68), range(68, 92)
 MONO, ANSI, PALETTE, TRUECOLOR = 0, 16, 256, 1 << 24
 _DEPTHS = {None: MONO, "standard": ANSI, "windows": ANSI, "256": PALETTE, "truecolor": TRUECOLOR}
 # Rich goes by the end of TERM, and SSH does not pass on the COLORTERM that these terminals set.
@@ -82,11 +83,12 @@ _INKS: dict[Ink, tuple[Colour, ...]] = {
     Ink.WHITE:  (231, 231, 231,        15, 15, 15),
 }
 # fmt: on
-EMBER = 54, 90, 126, 162, 168, 204, 209, 215, 221, 229
+EMBER = 53, 54, 55, 90, 126, 162, 168, 204, 209, 215, 221, 229
 _RAMPS: dict[int, tuple[list[Colour], ...]] = {
-    PALETTE: ([60, 61, 67], [*EMBER], [17, 18, 19, 25, 26, 32, 68, 74, 117]),
-    ANSI: ([8], [5, 13, 3, 11], [4, 12, 7]),
+    PALETTE: ([60, 61, 67], [*EMBER], [234, 235, 60, 61, 67, 68, 111, 153]),
+    ANSI: ([8], [5, 5, 5, 13, 3, 11], [4, 12, 7]),
 }
+_HEAT_ON_WHITE: list[Colour] = [255, 254, 189, 153, 111, 68, 61, 54]
 _LIGHT_ANSI = {2, 3, 6, 7, 10, 11, 13, 14, 15}
 
 
@@ -96,6 +98,7 @@ class Look:
     dark: bool | None = True  # None is on the terminal's own background, which may be either
     ascii: bool = False
     braille: bool = True
+    dimmed: bool = False  # behind a dialog
 
     @classmethod
     def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> "Look":
@@ -122,11 +125,15 @@ class Look:
         depth = min(self.depth, PALETTE)
         colours[: len(Ink)] = (_INKS[ink][_KINDS.index((depth, self.dark))] for ink in Ink)
         for steps, stops in zip((DIM, LIT, HEAT), _RAMPS[depth], strict=True):
+            if steps is HEAT and depth == PALETTE and self.dark is False:
+                stops = _HEAT_ON_WHITE
             if self.depth == TRUECOLOR:
                 ramp = _blend(stops, len(steps))
             else:
                 ramp = [stops[step * len(stops) // len(steps)] for step in range(len(steps))]
             colours[steps.start : steps.stop] = ramp
+        if self.dimmed and depth == PALETTE:
+            return [each and _greyed(each, bool(self.dark)) for each in colours]
         return colours
 
     @cached_property
@@ -164,7 +171,19 @@ def hex_of(colour: int | str) -> str:
 def _is_light(colour: Colour) -> bool:
     if colour is None or (isinstance(colour, int) and colour < 16):
         return colour in _LIGHT_ANSI
-    return float(np.dot((np.array(rgb(colour)) / 255) ** 2.2, (0.21, 0.72, 0.07))) > 0.2
+    return _lightness(colour) > 0.2
+
+
+def _lightness(colour: int | str) -> float:
+    return float(np.dot((np.array(rgb(colour)) / 255) ** 2.2, (0.21, 0.72, 0.07)))
+
+
+def _greyed(colour: int | str, dark: bool) -> int:
+    """One of the few greys next to the paper's."""
+    level = math.sqrt(_lightness(colour))
+    return (
+        233 + round(7 * (level - 0.05)) if dark else 231 if level > 0.99 else 250 + round(5 * level)
+    )
 
 
 def _blend(stops: list[Colour], count: int) -> list[Colour]:

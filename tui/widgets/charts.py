@@ -10,6 +10,7 @@ from rich.text import Text
 
 from engine.experiments.statistics import binned
 from engine.support.arrays import Flags, Floats, Ints
+from engine.support.wording import number
 from tui.reports.scenes import short
 from tui.style.text import LOOK, inked, line, muted
 from tui.style.theme import Ink, Look
@@ -58,13 +59,13 @@ def chart(
         shows = (own > 0) & ((drawn == 0) | (np.arange(width) % (index + 1) == 0))
         drawn, inks[shows] = drawn | own, curve.ink
     cells = glyphs[drawn]
-    if reference is not None:
-        if not isinstance(reference, Curve):
-            reference = Curve(np.array([reference]), Ink.FAINT)
+    if isinstance(reference, Curve):
         dashes = _cells(_line(reference, shape, limits), bits) * (np.arange(width) % 2)
         free = (drawn == 0) & (dashes > 0)
-        cells[free] = glyphs[dashes[free]] if glyphs is _BRAILLE else "-"
-        inks[free] = Ink.MUTED
+        cells[free], inks[free] = glyphs[dashes[free]], Ink.MUTED
+    elif reference is not None and limits[0] <= reference <= limits[1]:
+        y = _level(np.array([reference]), shape[0], limits)[0] // len(bits)
+        cells[y, drawn[y] == 0] = "╌"
     for x in (min(width - 1, int(mark * width)) for mark in marks):
         free = drawn[:, x] == 0
         cells[free, x], inks[free, x] = "┊", Ink.MUTED
@@ -100,7 +101,8 @@ def _line(curve: Curve, shape: tuple[int, int], limits: tuple[float, float]) -> 
     if len(values := binned(curve.values, length)):
         spread = np.interp(np.linspace(0, len(values) - 1, length), np.arange(len(values)), values)
         here = _level(spread, shape[0], limits)
-        joins = here + np.fix(np.diff(here, prepend=here[0]) * -0.999)  # to the column before
+        rise = np.diff(here, prepend=here[0])
+        joins = here - rise + np.sign(rise)  # one dot short of the column before
         rows = np.arange(shape[0])[:, None]
         dots[:, :length] = (np.minimum(here, joins) <= rows) & (rows <= np.maximum(here, joins))
     return dots
@@ -126,7 +128,16 @@ def _label(cells: Glyphs, inks: Ints, curves: Sequence[Curve], limits: tuple[flo
 
 
 def _ends(low: float, high: float) -> tuple[str, str]:
-    return short(low, SCALE_WIDTH - 1), short(high, SCALE_WIDTH - 1)
+    """Tiny or close ones get more digits, if that tells them apart."""
+    room = SCALE_WIDTH - 1
+    for told in (
+        (short(low, room), short(high, room)),
+        (number(low, 4), number(high, 4)),
+        (f"{low:.0e}", f"{high:.0e}"),
+    ):
+        if told[0] != told[1] and max(map(len, told)) <= room:
+            return told
+    return short(low, room), short(high, room)
 
 
 def _runs(glyphs: list[str], inks: list[int]) -> list[Text]:

@@ -48,7 +48,8 @@ class FormView(DialogView[Form]):
 
     async def load(self, dialog: Form) -> Widget:
         fields = dialog.fields
-        self.hint(*["↑↓ move"] * (len(fields) > 1), "enter applies", "esc cancels")
+        moves = ["↑↓ move"] if len(fields) > 1 else []
+        self.hint(*moves, "enter applies", "esc cancels")
         if more := [FieldRow() for _ in fields[len(self._rows) :]]:
             self._rows += more
             await self._list.mount_all(more)
@@ -73,6 +74,10 @@ class FormView(DialogView[Form]):
         if (form := self.dialog) and form.check():
             form.index, form.error = max(0, min(len(form.fields) - 1, form.index + by)), ""
 
+    def on_resize(self) -> None:
+        if self.dialog and self._rows:
+            self._list.scroll_to_widget(self._rows[self.dialog.index], animate=False)
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.dialog and event.widget.has_focus and isinstance(event.widget.parent, FieldRow):
             self.dialog.index = self._rows.index(event.widget.parent)
@@ -82,6 +87,7 @@ class FormView(DialogView[Form]):
             field = form.fields[self._rows.index(event.input.parent)]
             field.text, field.edited, form.error = event.value, True, ""
             event.input.add_class("edited")
+            self.on_resize()
 
     def on_input_submitted(self) -> None:
         if (form := self.dialog) and form.check():

@@ -45,13 +45,11 @@ class PickerView(DialogView[Picker]):
         names = max(plain(each.name).cell_length for each in picker.choices)
         tags = max(plain(each.tag).cell_length for each in picker.choices)
         self._list.set_options(
-            Content(" ").join(
-                [
-                    Content(),
-                    plain(each.name).truncate(names + 1, pad=True),
-                    *[plain(each.tag).truncate(tags + 1, pad=True).stylize("$accent")] * bool(tags),
-                    plain(each.about).stylize("$muted not bold"),
-                ]
+            Content.assemble(
+                " ",
+                plain(each.name).truncate(names + 2, pad=True),
+                plain(each.tag).truncate(tags + 2 if tags else 0, pad=True).stylize("$accent"),
+                plain(each.about).stylize("$muted not bold"),
             )
             for each in self._matches
         )

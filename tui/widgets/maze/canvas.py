@@ -27,7 +27,7 @@ class Canvas:
 
         self.x, self.y, self.width = across.within, down.within[:, None], across.size
         self.middle_row: Flags = self.inside & (self.y == (self.tall - 1) // 2)
-        middle = self.middle_of(self.width)
+        self.middle = middle = self.middle_of(self.width)
         self.centre: Flags = self.middle_row & (self.x == middle)
         # A letter and the agent stand on either side of the arrow, where there is room.
         letter, beside = (middle - 1).clip(min=0), middle + 1

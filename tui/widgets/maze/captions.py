@@ -11,11 +11,11 @@ from tui.widgets.maze.picture import Picture
 
 def title(picture: Picture, note: str, room: int) -> Text:
     task, maze = picture.task, picture.maze
-    marks = {"^ wind": bool(maze.push), "≈ wind": task.settings.wind > 0, "* ice": picture.icy}
+    marks = {"↑ wind": bool(maze.push), "≈ wind": task.settings.wind > 0, "* ice": picture.icy}
     marks["F 7 L J diagonals"] = LOOK.get().ascii and task.mdp.actions > 4
-    extras = [inked(f" {mark} ", Ink.FROST) for mark, shows in marks.items() if shows]
+    extras = [inked(f" {mark} ", Ink.SKY) for mark, shows in marks.items() if shows]
     name = strong(picture.title and f" {picture.title} ", picture.title_ink or Ink.TEXT)
-    return _as_many_as_fit([name, *[muted(f" {note} ")] * bool(note), *extras], room)
+    return _as_many_as_fit([name, muted(f" {note} " if note else ""), *extras], room)
 
 
 def legend(legend: Legend | None, room: int) -> Text:
@@ -31,7 +31,7 @@ def legend(legend: Legend | None, room: int) -> Text:
         parts.append(
             line(inked(f" {glyph}", DIM[-1] if ink in DIM else ink), muted(f" {meaning} "))
         )
-    return _as_many_as_fit(parts[legend.low == legend.high :], room)
+    return _as_many_as_fit(parts[1:] if legend.low == legend.high else parts, room)
 
 
 def ramp(shades: range, length: int) -> Text:

@@ -69,8 +69,9 @@ def fit(
 ) -> Fit:
     """The largest cells that fit. Below `least`, or below the smallest there are, it scrolls."""
     wide, tall = width // cols, height // rows
-    tall = min(tall, (wide + 1) // 2, MOST_HEIGHT if least[1] == 1 else least[1])
-    wide = min(wide, max(2 * tall + 1, least[0] + 4 * (least[1] > 1)))
+    tall = min(tall, (wide + 1) // 2, MOST_HEIGHT)
+    tall -= tall % 2 if least[1] > 1 else 0  # less its gutter, a box needs a middle row
+    wide = min(wide, max(2 * tall + 1, least[0] + tall if least[1] > 1 else least[0]))
     if wide >= max(2, least[0]) and tall >= least[1]:
         return Fit((wide, wide), (tall, tall))
     if least > (1, 1):

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.support.arrays import Flags, Ints
 from engine.worlds.moves import MOVES
-from engine.worlds.tiles import START, WALL
+from engine.worlds.tiles import GOAL, START, WALL
 from tui.reports.scenes import NO_ARROW, short
 from tui.style.theme import DIM, HEAT, LIT, Ink
 from tui.widgets.maze import q_values, route, terrain
@@ -86,56 +86,71 @@ def _ties(canvas: Canvas) -> None:
 def _numbers(canvas: Canvas, line: Flags) -> None:
     """Under the arrow, clear of the route's line. A goal or a trap shows what it pays."""
     figures, wide, below = canvas.scene.figures, canvas.wide, (canvas.tall + 1) // 2
-    if figures is None or canvas.tall < 2 or wide < 4:
+    if figures is None or canvas.tall < 2 or wide < canvas.picture.numbered_from:
         return
+    # In a narrow cell, large values have one decimal place at most, which keeps them apart.
+    coarse = wide < 7 and np.nanmax(np.abs(figures), initial=0) >= 10
+    middle = int(canvas.middle_of(np.array(wide)))
     for y, x, state in canvas.corners(canvas.inside & ~canvas.of(WALL)):
         crossed = np.flatnonzero(line[y + below : y + below + 1, max(0, x) : x + wide])
         first = int(crossed[-1]) + 1 if len(crossed) else 1
         room = min(5, wide - first)
         text = (
-            short(float(figures[state]), room)
+            short(_rounded(figures[state]) if coarse else float(figures[state]), room)
             if canvas.maze.live.flat[state]
             else terrain.prize(canvas, state, room)
         )
-        start = max(first, (wide - len(text)) // 2) if wide > 6 else wide - len(text)
+        start = max(first, middle - (len(text) - 1) // 2)
         if text != "…":
             canvas.write(y + below, x + start, text)
 
 
+def _rounded(value: float) -> float:
+    return float(np.round(value, 1 if abs(value) < 10 else 0))
+
+
 def _actors(canvas: Canvas) -> None:
-    """The agent colours its cell, but leaves the arrow and the number to be read."""
-    picture, boxed = canvas.picture, canvas.scene.q is not None
-    mark = canvas.centre if boxed else canvas.beside
-    extent = canvas.centre if boxed else canvas.inside
-    if boxed and canvas.scene.q is not None and canvas.scene.q.shape[1] > 8:
-        mark = extent = np.roll(canvas.centre, -1, axis=1) & canvas.inside
-    if not boxed:
+    """The agent is a band across its cell, which leaves the arrow, the number and the shade."""
+    picture, q = canvas.picture, canvas.scene.q
+    if q is None:
+        mark, band = canvas.beside, canvas.middle_row & (abs(canvas.x - canvas.middle) <= 3)
         trail = canvas.at(*picture.trail) & canvas.floor & mark & (canvas.glyph == SPACE)
         canvas.put(trail, "•")
         canvas.ink[trail & (canvas.paper == Ink.PAPER)] = Ink.SKY
         canvas.fill(canvas.at(*picture.glow), Ink.GOAL)
+    else:  # the middle is free, unless staying put is a move
+        mark = band = canvas.centre if q.shape[1] < len(MOVES) else np.roll(canvas.centre, -2, 1)
     agent = canvas.at(picture.agent)
-    canvas.fill(agent & extent, Ink.AGENT)
+    if picture.agent is not None and (
+        q is not None or canvas.scene.arrows[picture.agent] != NO_ARROW
+    ):
+        canvas.put(agent & canvas.letter & (canvas.glyph == ord(START)), " ")
+    canvas.fill(agent & band, Ink.AGENT)
     for flash in picture.flashes:
-        cell = canvas.at(flash.state)
-        canvas.fill(cell & extent, flash.paper)
+        cell = canvas.at(flash.state) & band
+        canvas.fill(cell, flash.paper)
         spare = np.roll(mark, 1, axis=1) if flash.state == picture.agent else mark
-        canvas.put(cell & spare & extent, flash.glyph, effect=BOLD)
+        canvas.put(cell & spare, flash.glyph, effect=BOLD)
     canvas.put(agent & mark, "@", effect=BOLD)
-    canvas.effect[agent & mark] ^= REVERSE * canvas.look.mono
+    if canvas.look.mono:
+        canvas.effect[agent & mark] ^= REVERSE
 
 
 def _cursor(canvas: Canvas) -> None:
-    cell = canvas.at(canvas.picture.cursor)
-    canvas.put(cell & canvas.of(WALL), "#")
-    canvas.fill(cell, Ink.CURSOR)
+    """A band too, with brackets where they hide no letter."""
+    band = canvas.at(canvas.picture.cursor) & canvas.middle_row
+    canvas.put(band & canvas.of(WALL), " ")
+    canvas.put(band & canvas.of(WALL) & canvas.centre, "#")
+    canvas.fill(band, Ink.CURSOR)
+    ends = band & (canvas.x == 0), band & (canvas.x == canvas.width - 1)
+    lettered = any(
+        chr(code).isalpha() or code == ord("@") for code in canvas.glyph[ends[0] | ends[1]]
+    )
+    if canvas.wide > 2 and not lettered:
+        canvas.put(ends[0], "[", effect=BOLD)
+        canvas.put(ends[1], "]", effect=BOLD)
     if canvas.look.mono:
-        canvas.effect[cell] ^= REVERSE
-        row = cell & (canvas.y == canvas.tall - 1 if canvas.tall > 2 else canvas.middle_row)
-        if canvas.wide > 1:
-            canvas.put(row & (canvas.x == 0), "[")
-        if canvas.wide > 2:
-            canvas.put(row & (canvas.x == canvas.wide - 1), "]")
+        canvas.effect[band] ^= REVERSE
 
 
 def paint_in_halves(canvas: Canvas) -> Ints:
@@ -143,14 +158,15 @@ def paint_in_halves(canvas: Canvas) -> Ints:
     picture, scene = canvas.picture, canvas.scene
     paper = scene.shades[canvas.state] * canvas.floor
     paper[paper < LIT.start] = Ink.PAPER
-    paper[canvas.of(WALL)] = terrain.wall_ink(canvas)
+    paper[canvas.of(WALL)] = Ink.WALL
+    paper[canvas.of(WALL) & ~canvas.inside] = terrain.rim_ink(canvas.picture)
     if scene.route and scene.route.outcome == "goal":
         paper[canvas.at(*scene.route.states)] = Ink.GOAL
     if scene.wrong is not None:
         paper[scene.wrong[canvas.state] & canvas.floor] = Ink.BAD
     paper[canvas.of(START)] = Ink.GOOD
     for symbol, _, colour in terrain.FEATURES:
-        paper[canvas.of(symbol)] = colour
+        paper[canvas.of(symbol)] = colour if symbol == GOAL else Ink.BAD
     for _, tint, cells in terrain.tiles(canvas):
         paper[cells & canvas.floor] = tint
     paper[canvas.at(*picture.trail, *picture.glow)] = Ink.SKY
@@ -162,7 +178,7 @@ def paint_in_halves(canvas: Canvas) -> Ints:
 
     top, bottom = paper[::2], paper[1::2].copy()
     glyph, ink = np.where(top == bottom, SPACE, ord("▀")), top * (top != bottom)
-    for cells, letter in (canvas.of("G") & ~hidden, "G"), (canvas.at(picture.agent), "@"):
+    for cells, letter in (canvas.of(GOAL) & ~hidden, "G"), (canvas.at(picture.agent), "@"):
         for y, x in np.argwhere(cells & canvas.centre)[:50]:
             place = y // 2, x
             glyph[place], bottom[place] = ord(letter), paper[y, x]

@@ -29,6 +29,7 @@ class Picture:
     cursor: int | None = None
     seen: frozenset[int] | None = None  # in fog, all else is hidden
     zoomed: bool = False
+    numbered_from: int = 5  # the least width of a cell that shows its number
     follow: int = 0  # the state to keep in view
 
     @property

@@ -22,6 +22,8 @@ def draw(canvas: Canvas) -> None:
     room = min(5, (wide - 2) // 3 if actions > 4 else (wide - 2) // 2)
     live = canvas.inside & canvas.maze.live.flat[canvas.state]
     for y, x, state in canvas.corners(live):
+        if not (0 <= y <= len(canvas.glyph) - tall and 0 <= x <= len(canvas.x) - wide):
+            continue  # some of its numbers, with nothing to say whose they are
         for action, move in enumerate(MOVES[:actions]):
             text = short(float(scene.q[state, action]), room)
             row = y + (0, (tall - 1) // 2, tall - 1)[move.down + 1]
@@ -31,7 +33,7 @@ def draw(canvas: Canvas) -> None:
             if action == scene.arrows[state] != NO_ARROW:
                 paper = scene.shades[state] if scene.lit[state] else Ink.CHOSEN
                 canvas.paper[place], canvas.ink[place] = paper, canvas.look.readable_on[paper]
-                canvas.effect[place] = BOLD | REVERSE * canvas.look.mono
+                canvas.effect[place] = BOLD | REVERSE if canvas.look.mono else BOLD
     for y, x, state in canvas.corners(canvas.inside & ~canvas.of(WALL) & ~live):
         text = terrain.prize(canvas, state, wide)
         canvas.write(y + tall - 1, x + (wide - len(text) + 1) // 2, text)

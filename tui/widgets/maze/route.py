@@ -7,7 +7,7 @@ from tui.reports.scenes import NO_ARROW
 from tui.style.theme import Ink
 from tui.widgets.maze.canvas import Canvas, code_points
 
-HEADS = code_points("▲▼◄►◤◥◣◢●")
+HEADS = code_points("▲▼◄►↖↗↙↘●")
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _JOINTS = code_points(" ┃┃┃━┛┓┫━┗┏┣━┻┳╋")  # by the sum of the ways that the line goes on
 
@@ -24,10 +24,11 @@ def draw(canvas: Canvas) -> Flags:
     # A head stands where the line alone would not tell the move, and on long straight stretches.
     arrows = canvas.scene.arrows[canvas.state]
     onward = np.array([_UP, _DOWN, _LEFT, _RIGHT, 0, 0, 0, 0, 0])[arrows]
-    straight = (joints == _LEFT + _RIGHT) & (canvas.wide > 2) | (joints == _UP + _DOWN) & (
-        canvas.tall > 2
+    straight = (joints == _LEFT + _RIGHT) & (canvas.wide > 2)
+    stuck = (
+        [] if canvas.scene.route and canvas.scene.route.outcome == "goal" else states[-2:].tolist()
     )
-    ends = canvas.at(states[0], states[-1], canvas.picture.agent)
+    ends = canvas.at(states[0], canvas.picture.agent, canvas.picture.cursor, *stuck)
     heads = line & canvas.centre & (arrows != NO_ARROW) & (straight | ends | (joints & onward == 0))
     canvas.glyph[heads] = HEADS[arrows[heads]]
     canvas.ink[line & (canvas.paper == Ink.PAPER)] = Ink.MUTED

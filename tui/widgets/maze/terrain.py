@@ -4,42 +4,44 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.support.arrays import Flags
+from engine.support.arrays import Flags, Ints
 from engine.worlds.tiles import CLIFF, GOAL, STANDARD, START, TRAP, WALL
 from tui.reports.scenes import short
-from tui.style.theme import LIT, PALETTE, Ink
-from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas
+from tui.style.theme import PALETTE, Ink
+from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, pack
+from tui.widgets.maze.picture import Picture
 
-FEATURES = (GOAL, "G", Ink.GOAL), (TRAP, "×", Ink.HAZARD), (CLIFF, "C", Ink.HAZARD)
+FEATURES = (GOAL, "G", Ink.GOAL), (TRAP, "×", Ink.PAPER), (CLIFF, "C", Ink.HAZARD)
 
 
-def wall_ink(canvas: Canvas) -> int:
-    return Ink.ICE if canvas.picture.icy else Ink.WALL
+def rim_ink(picture: Picture) -> int:
+    """The outer wall's."""
+    return Ink.ICE if picture.icy else Ink.WALL
 
 
 def walls(canvas: Canvas) -> None:
-    found, ink = canvas.of(WALL), wall_ink(canvas)
-    if canvas.look.ascii and canvas.look.depth < PALETTE:
-        canvas.put(found, "#", ink)
-    elif canvas.look.depth < PALETTE:  # there is no dark grey to be a background
-        canvas.put(found, "░" if canvas.look.mono else "▒", ink)
-    else:
-        canvas.paper[found] = ink
-        if not canvas.look.ascii:  # half a row is as thick as one column
-            outer = found & (canvas.down.index < 0)[:, None]
-            above = (np.arange(len(outer)) < canvas.down.starts[0])[:, None]
-            canvas.paper[outer] = Ink.PAPER
-            canvas.put(outer & above, "▄", ink)
-            canvas.put(outer & ~above, "▀", ink)
+    found, rim = canvas.of(WALL), rim_ink(canvas.picture)
+    inks = np.where(canvas.inside, Ink.WALL, rim)[found]
+    if canvas.look.depth < PALETTE:  # there is no dark grey to be a background
+        canvas.put(found, "#" if canvas.look.ascii else "░")
+        canvas.ink[found] = inks
+        return
+    canvas.paper[found] = inks
+    if not canvas.look.ascii:  # half a row is as thick as one column
+        outer = found & (canvas.down.index < 0)[:, None]
+        above = (np.arange(len(outer)) < canvas.down.starts[0])[:, None]
+        canvas.paper[outer] = Ink.PAPER
+        canvas.put(outer & above, "▄", rim)
+        canvas.put(outer & ~above, "▀", rim)
 
 
 def features(canvas: Canvas) -> None:
     for symbol, glyph, paper in FEATURES:
         cells = canvas.of(symbol)
         canvas.fill(cells, paper)
-        canvas.effect[cells] = REVERSE * (canvas.look.mono and symbol == GOAL)
+        canvas.effect[cells] = REVERSE if canvas.look.mono and symbol == GOAL else 0
         canvas.put(cells & canvas.centre, glyph, effect=BOLD)
-        if symbol != GOAL and canvas.look.depth >= PALETTE:
+        if symbol == TRAP or (symbol == CLIFF and canvas.look.depth >= PALETTE):
             canvas.ink[cells] = Ink.BAD
     for symbol, ink, cells in tiles(canvas):
         if canvas.maze.tiles[symbol].kind in ("floor", "wall"):
@@ -71,23 +73,31 @@ def tiles(canvas: Canvas) -> Iterator[tuple[str, int, Flags]]:
 
 
 def weather(canvas: Canvas) -> None:
-    """Marks in the top right corners of cells, where nothing else is written."""
-    free = canvas.floor & (canvas.glyph == SPACE) & (canvas.y == 0) & ~canvas.centre
-    from_right, marks = canvas.width - 1 - canvas.x, np.zeros_like(free)
-    scattered = (
-        free & (from_right == 0) & ((canvas.down.index[:, None] * 2 + canvas.across.index) % 3 == 0)
-    )
+    """Marks in the top right corners of cells that the wave has not lit."""
+    free = canvas.floor & (canvas.glyph == SPACE) & (canvas.paper == Ink.PAPER)
+    free &= (canvas.y == 0) & ~canvas.centre
+    from_right = canvas.width - 1 - canvas.x
     if canvas.picture.icy or canvas.picture.task.settings.wind:
-        canvas.put(marks := scattered, "*" if canvas.picture.icy else "≈")
+        scattered = (canvas.down.index[:, None] * 2 + canvas.across.index) % 3 == 0
+        canvas.put(
+            free & scattered & (from_right == 0), "*" if canvas.picture.icy else "≈", Ink.FROST
+        )
     if canvas.maze.push:
         push = np.array(canvas.maze.push)[canvas.across.index]
         pushed = free & (from_right < np.minimum(np.abs(push), canvas.width // 2))
-        canvas.put(pushed & (push > 0), "^")
-        canvas.put(pushed & (push < 0), "v")
-        marks = marks | pushed
-    shades = canvas.paper[marks]
-    near = np.where(shades < LIT[len(LIT) // 2], shades + 9, shades - 9)  # so as not to shout
-    canvas.ink[marks] = np.where(np.isin(shades, LIT), near, Ink.FROST)
+        canvas.put(pushed & (push > 0), "^", Ink.FROST)
+        canvas.put(pushed & (push < 0), "v", Ink.FROST)
+
+
+def pushes(canvas: Canvas) -> Ints:
+    """One more row, with the wind's strength under each column, as the book has it."""
+    push, inside = np.array(canvas.maze.push)[canvas.across.index], canvas.across.index >= 0
+    glyphs = np.full(len(push), SPACE)
+    arrow = inside & (push != 0) & (canvas.x == canvas.middle - 1)
+    glyphs[arrow] = np.where(push[arrow] > 0, ord("↑"), ord("↓"))
+    digit = inside & (push != 0) & (canvas.x == canvas.middle)
+    glyphs[digit] = ord("0") + np.abs(push[digit]).clip(max=9)
+    return pack(glyphs, Ink.SKY)
 
 
 def fogged(canvas: Canvas) -> Flags:

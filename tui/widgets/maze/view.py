@@ -13,9 +13,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from engine.support.arrays import Ints
+from tui.reports.scenes import VIEWS
 from tui.style.text import LOOK, style
-from tui.style.theme import Ink, Look
-from tui.widgets.maze import captions, q_values
+from tui.style.theme import PALETTE, Ink, Look
+from tui.widgets.maze import captions, q_values, terrain
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, pack, unpack
 from tui.widgets.maze.layout import Axis, Fit, fit
 from tui.widgets.maze.painter import paint, paint_in_halves
@@ -75,7 +76,7 @@ class MazeView(Widget):
     def _painted(self, picture: Picture, width: int, height: int) -> list[Strip]:
         maze, look, pushes = picture.maze, self._look, bool(picture.maze.push)
         cells = _cells_for(picture, look, width - 2, height - 2 - pushes)
-        # The captions are set into the outer wall, unless that has scrolled out of view.
+        # The captions can be set into the outer wall, unless that has scrolled out of view.
         inset = int(cells.halves or maze.rows * cells.heights[0] > height - 2 - pushes)
         (row, col), unit = maze.cell(picture.follow), 1 + cells.halves
         focus = (None, None) if self.panned else (row, col)
@@ -97,20 +98,28 @@ class MazeView(Widget):
         followed = np.flatnonzero(down.index == row) // unit + inset
         self.focus_rows = [*followed.tolist(), *self.focus_rows[:3]]
         if pushes:
-            codes, bottom = np.insert(codes, bottom + 1, _pushes(canvas), axis=0), bottom + 1
+            codes, bottom = np.insert(codes, bottom + 1, terrain.pushes(canvas), axis=0), bottom + 1
 
-        strips = self._strips_of(codes)
         more = "".join(np.array(list("↑↓←→"))[[*down.hidden, *across.hidden]])
         note = f"more {more}" if more else "z zooms in" if cells.halves else ""
         legend = picture.scene.legend
         legend = replace(legend, keys=()) if legend and cells.halves else legend
+        if top == 0 and picture.title == VIEWS["value"]:
+            picture = replace(picture, title="")  # the usual view is not worth writing on a wall
         LOOK.set(look)
-        left = int(across.near.argmax())
-        for y, text in (
-            (max(0, top - 1), captions.title(picture, note, width - 2)),
-            (min(height - 1, bottom + 1), captions.legend(legend, width - 2)),
-        ):
-            strips[y] = self._captioned(strips[y], text, min(left + 1, width - 1 - text.cell_len))
+        along = int(across.near.sum()) if bottom == height - 1 else width
+        title, key = captions.title(picture, note, width - 2), captions.legend(legend, along - 2)
+        left, strips = int(across.near.argmax()), self._strips_of(codes)
+        for y, text in (top - 1, title), (bottom + 1, key):
+            paper, row = Ink.PAPER.value, min(max(y, 0), height - 1)
+            if y != row and text and look.depth >= PALETTE and not (pushes and y):
+                paper = terrain.rim_ink(
+                    picture
+                )  # with no row to spare, the wall is made to hold it
+                wall = pack(np.full(width, SPACE), 0, paper * across.near)
+                strips[row] = Strip(map(_segments(look).__getitem__, wall.tolist()), width)
+            x = min(left + 1, width - 1 - text.cell_len)
+            strips[row] = self._captioned(strips[row], text, x, paper)
         return strips
 
     def _strips_of(self, codes: Ints) -> list[Strip]:
@@ -122,8 +131,8 @@ class MazeView(Widget):
         }
         return [self._rows[key] for key in keys]
 
-    def _captioned(self, strip: Strip, text: Text, x: int) -> Strip:
-        base = style(self._look, Ink.TEXT, Ink.PAPER)
+    def _captioned(self, strip: Strip, text: Text, x: int, paper: int) -> Strip:
+        base = style(self._look, Ink.TEXT, paper)
         caption = Strip(Segment.apply_style(text.render(self.app.console), base))
         return Strip.join([strip.crop(0, x), caption, strip.crop(x + caption.cell_length)])
 
@@ -131,10 +140,11 @@ class MazeView(Widget):
         self._pick(event, dragged=False)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if not event.button:
-            self._picked = -1
-        elif self._picked >= 0:
+        if event.button and self._picked >= 0:
             self._pick(event, dragged=True)
+
+    def on_mouse_up(self) -> None:
+        self._picked = -1
 
     def _pick(self, event: events.MouseEvent, dragged: bool) -> None:
         if 0 <= event.y < self._states.shape[0] and 0 <= event.x < self._states.shape[1]:
@@ -170,13 +180,6 @@ def _cells_for(picture: Picture, look: Look, width: int, height: int) -> Fit:
     )
 
 
-def _pushes(canvas: Canvas) -> Ints:
-    """The wind's strength, written under each column as the book does."""
-    middle = (canvas.across.index >= 0) & (canvas.x == canvas.middle_of(canvas.width))
-    strength = np.abs(np.array(canvas.maze.push)).clip(max=9)[canvas.across.index]
-    return pack(np.where(middle, ord("0") + strength, SPACE), Ink.FROST)
-
-
 class _Segments(dict[int, Segment]):
     def __init__(self, look: Look) -> None:
         self.look = look
@@ -188,4 +191,4 @@ class _Segments(dict[int, Segment]):
         return self[code]
 
 
-_segments = lru_cache(maxsize=2)(_Segments)
+_segments = lru_cache(maxsize=4)(_Segments)

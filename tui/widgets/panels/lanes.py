@@ -7,7 +7,7 @@ from rich.text import Text
 
 from engine.experiments.statistics import rolling
 from engine.support.arrays import Floats
-from engine.support.wording import number
+from engine.support.wording import count, number
 from engine.training.history import RECENT
 from tui.state.tracked_run import TrackedRun
 from tui.style.text import LOOK, Row, inked, line, muted, spread, strong
@@ -16,7 +16,7 @@ from tui.widgets import charts
 from tui.widgets.panels.progress import UNKNOWN, counts
 
 INKS = Ink.ACCENT, Ink.SKY
-_ENDS = {"trap": "a trap", "end": "ends", "loop": "none yet"}
+_ENDS = {"trap": "into a trap", "end": "ends", "loop": "no route"}
 
 
 def score_of(runs: Sequence[TrackedRun]) -> str:
@@ -30,45 +30,59 @@ def latest(tracked: TrackedRun, score: str) -> Floats:
 
 
 def panel(
-    runs: Sequence[TrackedRun], names: Sequence[str], width: int, height: int, eager: bool
+    runs: Sequence[TrackedRun],
+    width: int,
+    height: int,
+    eager: bool,
+    race: bool,
 ) -> list[Row]:
-    half, score = width // 2 - 2, score_of(runs)
+    half, score = width // 2 - 1, score_of(runs) if race else "return"
     rows: list[Row] = []
     for lanes in zip(
         *(_lane(*each, score, half) for each in zip(runs, INKS, strict=False)), strict=True
     ):
         rows.append(line(lanes[0], " " * (width - 2 * half), lanes[1]))
-    return rows + _chart(runs, names, width, height - len(rows), eager)
+    return rows + _chart(runs, width, height - len(rows), score, eager, race)
 
 
 def _lane(tracked: TrackedRun, ink: int, score: str, width: int) -> list[Text]:
     run, progress, late = tracked.run, tracked.progress, latest(tracked, score)
-    route = UNKNOWN
+    facts = [line(muted(f"{score} "), strong(number(late.mean()) if len(late) else UNKNOWN, ink))]
     if progress and run.steps:
-        route = _ENDS.get(progress.route.outcome, f"{progress.route.moves:,} moves")
-    scored = line(
-        muted(f"mean {score} "), strong(number(late.mean()) if len(late) else UNKNOWN, ink)
-    )
-    figures = spread(scored, line(muted("route "), strong(route)))
-    return [counts(tracked, width).fitted(width), figures.fitted(width)]
+        facts.append(
+            inked(_ENDS.get(progress.route.outcome, count(progress.route.moves, "move")), ink)
+        )
+    if run.falls:
+        facts.append(inked(count(run.falls, "fall"), ink))
+    while len(facts) > 1 and Text("   ").join(facts).cell_len > width:
+        facts.pop()
+    both = counts(tracked, width - 2)
+    rows = [line(Text("   ").join(facts)), line(both.left, "   ", both.right)]
+    for row in rows:
+        row.truncate(width, overflow="ellipsis")
+        row.align("center", width)
+    return rows
 
 
 def _chart(
-    runs: Sequence[TrackedRun], names: Sequence[str], width: int, height: int, eager: bool
+    runs: Sequence[TrackedRun],
+    width: int,
+    height: int,
+    score: str,
+    eager: bool,
+    race: bool,
 ) -> list[Row]:
     """The curves run toward the finish, where the episodes are spent."""
-    score, done = score_of(runs), max(each.run.episodes for each in runs)
+    done = max(each.run.episodes for each in runs)
     budget = max(each.run.settings.episodes or 0 for each in runs)
     end = max(done, 1, min(budget, 2 ** max(12, done.bit_length())))
-    labels = "LR" if names[0][:1] == names[1][:1] else [name[:1] for name in names]
+    labels = "LR" if LOOK.get().mono else ("", "")
     curves = []
     for tracked, ink, label in zip(runs, INKS, labels, strict=True):
         values, reach = tracked.curves(eager)[score], tracked.run.episodes / end
         widest = round(RECENT * len(values) / max(1, tracked.run.episodes))
         window = (np.arange(1, len(values) + 1) // 3).clip(1, max(1, widest))
-        curves.append(
-            charts.Curve(rolling(values, window), ink, reach, label if label.isascii() else "•")
-        )
+        curves.append(charts.Curve(rolling(values, window), ink, reach, label))
 
     optima = {each.truth.optimum.value if each.truth else None for each in runs}
     best = optima.pop() if len(optima) == 1 and score == "return" else None
@@ -83,13 +97,14 @@ def _chart(
         scale=None if done else ("", ""),
     )
     flag = "#" if LOOK.get().ascii else "▀▄"
-    finish = inked(flag * (end == budget), Ink.TEXT if done >= end else Ink.FAINT)
+    finish = inked(flag if race and end == budget else "", Ink.TEXT if done >= end else Ink.FAINT)
     what = "mean return" if score == "return" else "mean reward, not discounted,"
     key = f"{what} by episode" + (
         f"   ╌ best {number(best)}" if best is not None and np.isfinite(best) else ""
     )
+    key += "   L left, R right" if LOOK.get().mono else ""
     axis = spread(
         muted(" " * charts.SCALE_WIDTH + key),
-        muted(f"finish: {end:,}" if end == budget else f"{end:,}"),
+        muted(f"finish: {end:,}" if race and end == budget else f"{end:,}"),
     )
     return [*(line(row, finish) for row in rows), axis]

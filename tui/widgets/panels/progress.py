@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from engine.experiments.statistics import binned
-from engine.learners.exploration import EpsilonGreedy
 from engine.support.wording import number
 from tui.reports import verdicts
 from tui.state.tracked_run import TrackedRun
@@ -50,15 +49,15 @@ def figure(label: str, value: str, reference: str = "", ink: int = Ink.MUTED) ->
 
 def wave_meter(tracked: TrackedRun, width: int) -> list[Row]:
     """From how far away the arrows lead to the goal."""
-    shortest, progress = tracked.run.mdp.shortest, tracked.progress
-    if not (shortest and progress):
+    progress = tracked.progress  # in a large maze, it may still be of the map before an edit
+    if not (progress and (shortest := progress.task.mdp.shortest)):
         return []
     reach = verdicts.wave_reach(progress)
     told = f"{'★ ' if reach == shortest else ''}{reach}/{shortest}"
-    length = width - len(f"wave  ★ {shortest}/{shortest}")
+    length = width - len(f"wave GS ★ {shortest}/{shortest}")
     filled = -(-length * reach // shortest)
     wave = (inked("━", LIT[-1 - index * len(LIT) // length]) for index in range(filled))
-    meter = line(muted("wave "), *wave, inked("─" * (length - filled), Ink.FAINT))
+    meter = line(muted("wave G"), *wave, inked("─" * (length - filled), Ink.FAINT), muted("S"))
     return [spread(meter, strong(told, Ink.WARN if reach == shortest else Ink.TEXT))]
 
 
@@ -74,37 +73,44 @@ def curves(tracked: TrackedRun, width: int, height: int, eager: bool) -> list[Ro
         ("epsilon", level, Ink.WARN, "floor", floor),
     )
     marks = [episode / max(1, run.episodes) for episode, _ in run.marks]
-    gap = height >= 20
+    gap = 1 if height >= 11 else 0
     rows: list[Row] = []
     for index, (column, label, ink, name, reference) in enumerate(shown):
-        tall = min(12, (height - 2 * gap + 2 - index) // 3 - 1)
+        tall = min(12, _shares(height - 2 * gap - 3)[index])
         recent, values = (
             run.history.recent(column),
             binned(history[column], 2 * (width - charts.SCALE_WIDTH)),
         )
-        now = (
-            number(chooser.level, 2)
-            if column == "epsilon"
-            else number(recent[-1])
-            if len(recent)
-            else UNKNOWN
-        )
+        now = number(values[-1]) if len(values) else UNKNOWN
+        if column == "epsilon":
+            now = number(chooser.level, 2)
+        elif len(values) < run.episodes:  # each point is then a mean
+            label += " avg"
         against = f"╌ {name} {number(reference)}" if reference is not None and len(recent) else ""
-        rows += [BLANK] * (gap and index > 0) + [figure(label, now, against, ink)]
+        if gap and rows:
+            rows.append(BLANK)
+        rows.append(figure(label, now, against, ink))
         limits = charts.span([values], reference)
         if column == "epsilon":
             limits = 0, 1.0 if chooser.is_chance else limits[1] or 1.0
         if not len(recent):
             meaning = _MEANINGS.get(column, f"{chooser.symbol} is {chooser.meaning}.")
             told = wrapped(meaning, width, Ink.MUTED)
-            rows += (told * (len(told) <= tall) + [BLANK] * tall)[:tall]
+            told = told if len(told) <= tall else []
+            rows += told + [BLANK] * (tall - len(told))
         elif tall > 1:
             curve = charts.Curve(values, ink)
             rows += charts.chart([curve], width, tall, limits, reference=reference, marks=marks)
     return rows
 
 
-def measures(tracked: TrackedRun) -> list[Row]:
+def _shares(rows: int) -> tuple[int, int, int]:
+    """A chart needs two rows. Exploring's is the first to go without."""
+    third = rows // 3 if rows >= 6 else 0
+    return (rows - third + 1) // 2, (rows - third) // 2, third
+
+
+def measures(tracked: TrackedRun, brief: bool) -> list[Row]:
     """The learner beside the truth, once there is something to compare."""
     run, truth, report = tracked.run, tracked.truth, tracked.assessment
     if not (run.goals or tracked.spent or (run.episodes and not run.mdp.has_goal)):
@@ -112,24 +118,28 @@ def measures(tracked: TrackedRun) -> list[Row]:
     success = run.history.recent_mean("success") if run.mdp.has_goal else None
     best = number(truth.optimum.value) if truth else UNKNOWN
     rows: list[Row] = [
-        heading("vs exact answer", "" if success is None else f"arrives {success:.0%}"),
-        figure("greedy value", number(report.value) if report else UNKNOWN, f"best {best}"),
+        heading("beside the exact answer"),
+        figure("arrows earn", number(report.value) if report else UNKNOWN, f"best {best}"),
     ]
-    policy = "ε-greedy" if isinstance(run.learner.chooser, EpsilonGreedy) else "own policy"
     if report and report.exploring:
         value, best = map(number, report.exploring)
-        rows.append(figure(f"{policy} value", value, f"best {best}"))
+        rows.append(figure("exploring earns", value, f"best {best}"))
     elif run.algorithm.on_policy:
-        rows.append(figure(f"{policy} value", UNKNOWN))
+        rows.append(figure("exploring earns", UNKNOWN))
+
+    falls = f"falls {run.falls:,}" if run.falls else ""
+    if success is not None and (falls or not brief):
+        rows.insert(0, figure("arrived lately", f"{success:.0%}", falls))
 
     parts = (report.on_route, report.overall) if report else ()
     right = [f"{each.right:.0%}" for each in parts] or [UNKNOWN] * 2
     error = [number(round(each.error, 3), 2) for each in parts] or [UNKNOWN] * 2
+    if brief:
+        return [*rows, figure("arrows right", right[0], f"off by {error[0]}")]
     return [
         *rows,
-        *[figure("falls", f"{run.falls:,}")] * bool(run.falls),
-        figure("route right", right[0], f"overall {right[1]}"),
-        figure("route error", error[0], f"overall {error[1]}"),
+        figure("arrows right", right[0], f"overall {right[1]}"),
+        figure("values off by", error[0], f"overall {error[1]}"),
     ]
 
 
@@ -139,10 +149,11 @@ def panel(
     """The side panel. Where a `detail` leaves too little room, the curves give way first."""
     top = [counts(tracked, width), *wave_meter(tracked, width)]
     top += [BLANK, *detail] if detail else []
-    bottom = measures(tracked)
+    brief = height < 24
+    bottom = measures(tracked, brief)
     # The measures' room is kept for them, so that the curves do not jump when they come.
-    room = height - height_of(top) - max(len(bottom), 0 if detail else 4) - 2
-    if room < 9 <= room + 2:
+    room = height - height_of(top) - max(len(bottom), 0 if detail else 3 if brief else 5) - 2
+    if room < 9 <= room + 2 and not detail:
         return [*top, *curves(tracked, width, room + 2, eager), *bottom]
     if room >= 3:
         return [*top, BLANK, *curves(tracked, width, room, eager), BLANK, *bottom]

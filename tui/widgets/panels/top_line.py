@@ -10,11 +10,9 @@ from tui.style.text import Spread, badge, clickable, line, muted, spread, strong
 from tui.style.theme import Ink
 
 
-def top_line(
-    title: str, tracked: TrackedRun, playback: Playback, training: bool, width: int
-) -> Spread:
+def top_line(title: str, tracked: TrackedRun, speed: str, training: bool, width: int) -> Spread:
     state = badge(" TRAINING ", Ink.GOOD) if training else badge(" PAUSED ", Ink.WARN)
-    right = line(muted(f"{_speed(playback, tracked, training)} "), clickable(state, "space"))
+    right = line(muted(f"{speed} "), clickable(state, "space"))
     name, seed = strong(f"{title}  "), f"seed {tracked.run.settings.seed}"
     left = line(strong("qmaze  ", Ink.ACCENT), name, seed)
     if left.cell_len + right.cell_len >= width:
@@ -34,18 +32,18 @@ def _facts(tracked: TrackedRun) -> list[list[str]]:
         f"γ {setting_text(task.settings.gamma)}",
     )
     rate, discount = f"step size {alpha}", f"discount {gamma}"
-    ways = [[rate, f"{discount} auto"]] * ("gamma" in task.auto)
+    ways = [[rate, f"{discount} auto"]] if "gamma" in task.auto else []
     ways += [[rate, discount], [discount], [gamma]]
     if not (tracked.run.steps or {"alpha", "gamma"} & task.given.keys()):
         ways = []
     return [*(world + each for each in ways), *(world[:end] for end in range(len(world), 0, -1))]
 
 
-def _speed(playback: Playback, tracked: TrackedRun, training: bool) -> str:
+def speed_of(playback: Playback, wanted: float, training: bool) -> str:
+    """The speed that is `wanted`, or the one that it gets if that is much less."""
     chosen = playback.speed
     if not training:
         return "" if chosen is None else "max speed" if math.isinf(chosen) else _rate(chosen)
-    wanted = chosen or tracked.pace()
     lagging = playback.rate and (
         math.isinf(wanted) or chosen is None or playback.rate < wanted / 1.5
     )
