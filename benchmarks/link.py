@@ -182,6 +182,17 @@ def local(scene: Scene, folder: Path) -> dict[str, str]:
     return found
 
 
+def first_minute(scene: Scene, folder: Path) -> dict[str, str]:
+    cols, rows, maze = scene
+    with launch(folder, *maze, "--seed", "5000", cols=cols, rows=rows, emulate=False) as probe:
+        settle(probe)
+        mark, began = probe.bytes_read, probe.send(" ")
+        with contextlib.suppress(TimeoutError):
+            probe.wait_for_bytes(b"PAUSED", 30)
+        rate = (probe.bytes_read - mark) / (time.monotonic() - began)
+    return {"The first 30 s at the automatic speed": f"{rate / 1000:.1f} kB/s"}
+
+
 def training_share(scene: Scene, folder: Path) -> dict[str, str]:
     """The same episodes in the app and in `train`, less what `train` takes to start and report."""
     cols, rows, maze = scene
@@ -198,7 +209,16 @@ def training_share(scene: Scene, folder: Path) -> dict[str, str]:
     return {"Training speed, against `qmaze train`": f"{(min(train) - min(fixed)) / min(app):.0%}"}
 
 
-MEASURES = local, training_share, dialog_memory, over_ssh, in_a_dialog, over_a_worse_link, in_tmux
+MEASURES = (
+    local,
+    first_minute,
+    training_share,
+    dialog_memory,
+    over_ssh,
+    in_a_dialog,
+    over_a_worse_link,
+    in_tmux,
+)
 
 
 def main() -> None:

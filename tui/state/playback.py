@@ -9,7 +9,7 @@ from tui.state.slices import Slicer
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, math.inf)
 FRAME = 1 / 18
-FRAME_FLAT_OUT = 1 / 7  # each frame then comes out of training's time
+FRAME_AT_SPEED = 1 / 7  # the agent is then a blur, and more would only cost training and the link
 SLICE = 0.005
 
 
@@ -78,7 +78,7 @@ class Playback:
                 owed, counted, undrawn = owed - taken, counted + taken, True
             if now - counted_at >= 1:
                 self.rate, counted, counted_at = counted / (now - counted_at), 0, now
-            frame = FRAME_FLAT_OUT if owed >= 1 + speed / 8 or owed > 1e9 else FRAME
+            frame = FRAME if speed <= 100 else FRAME_AT_SPEED
             if not self.running or (undrawn and now - drawn_at >= frame):
                 drawn_at, undrawn = max(drawn_at + frame, now - frame / 2), False
                 player.redraw()

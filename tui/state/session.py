@@ -4,7 +4,7 @@ A change does its slow part in the background, from tasks and snapshots, which c
 it swaps the result in, all at once. So the session can be drawn or saved at any time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -67,7 +67,7 @@ class Session:
         await self.promote(tracked, place)
 
     async def promote(self, tracked: TrackedRun, place: int = 0) -> None:
-        moved = await _built(tracked.task.moved_to(self.task))  # the world may have changed since
+        moved = await _built(partial(tracked.task.moved_to, self.task))  # it may have changed
         if moved.mdp is not tracked.task.mdp:
             tracked.change(moved, "world")
         elif moved.world is not tracked.task.world or moved.settings != tracked.task.settings:
@@ -115,7 +115,7 @@ class Session:
             )
             return True
         tracked = self.tracked_runs[place]
-        task = await _built(await in_background(partial(tracked.task.changed, **options)))
+        task = await _built(partial(tracked.task.changed, **options))
         old, new = tracked.task.settings.options(), task.settings.options()
         self._remember(NEW_SETTINGS)
         changed = [
@@ -128,7 +128,7 @@ class Session:
 
     async def edit(self, maze: Maze, *, same_stroke: bool = False) -> None:
         world = self.task.world.with_maze(maze, self.task.stage)
-        task = await _built(replace(self.task, world=world))
+        task = await _built(partial(replace, self.task, world=world))
         if not same_stroke:
             self._remember(EDIT)
         self.changes += 1
@@ -216,7 +216,8 @@ def _begun(task: Task) -> TrackedRun:
     return TrackedRun(Run(task))
 
 
-async def _built(task: Task) -> Task:
+async def _built(make: Callable[[], Task]) -> Task:
     """With its table and its distances worked out, which would otherwise hold up a frame."""
+    task = await in_background(make)
     await in_background(lambda: task.mdp.distance)
     return task

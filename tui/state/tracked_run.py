@@ -142,10 +142,10 @@ class TrackedRun:
             self.truth, self.problem = None, ""
 
     def curves(self, eager: bool) -> dict[str, Floats]:
-        """The history, for sparklines. Five times a second is enough, and spares the link."""
+        """The history, for sparklines. Twice a second is enough, and spares the link."""
         run, now = self.run, time.monotonic()
         if self._curves_of != run.episodes and (
-            eager or self._curves_of < 0 or now - self._curves_at > 0.2
+            eager or self._curves_of < 0 or now - self._curves_at > 0.5
         ):
             self._curves = {name: binned(run.history[name], 1024) for name in _CURVES}
             self._curves_of, self._curves_at = run.episodes, now
@@ -195,7 +195,9 @@ class TrackedRun:
         eager = eager or stamp[2:] != self._drawn[2:]
 
         job = jobs["scene", slot]
-        rested = time.monotonic() - self._drawn_at > 0.08 + min(states * 3e-5, 1.0)
+        walking = self.progress is not None and run.steps - self.progress.steps < 10
+        rest = (0.08 if walking else 0.25) + min(states * 3e-5, 1.0)
+        rested = time.monotonic() - self._drawn_at > rest
         if not ((eager or rested) and job.ready(eager)):
             return
         progress, self._drawn_at = Progress.of(run, with_policy=False), time.monotonic()
