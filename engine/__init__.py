@@ -20,12 +20,16 @@ from engine.exact.dynamic_programming import (
     solve_reward_process,
     value_iteration,
 )
+from engine.learners.actor_critic import ActorCritic
 from engine.learners.base import Learner
 from engine.learners.double_q import DoubleQ
 from engine.learners.dyna_q import DynaQ
+from engine.learners.dyna_q_plus import DynaQPlus
 from engine.learners.expected_sarsa import ExpectedSarsa
 from engine.learners.monte_carlo import MonteCarlo
+from engine.learners.n_step_sarsa import NStepSarsa
 from engine.learners.parameters import parameter
+from engine.learners.prioritized_sweeping import PrioritizedSweeping
 from engine.learners.q_lambda import QLambda
 from engine.learners.q_learning import QLearning
 from engine.learners.sarsa import Sarsa
@@ -54,15 +58,19 @@ if TYPE_CHECKING:
 __all__ = [
     "ACTIONS",
     "MDP",
+    "ActorCritic",
     "Change",
     "DoubleQ",
     "DynaQ",
+    "DynaQPlus",
     "Event",
     "ExpectedSarsa",
     "Learner",
     "LearnerError",
     "Maze",
     "MonteCarlo",
+    "NStepSarsa",
+    "PrioritizedSweeping",
     "QLambda",
     "QLearning",
     "QmazeError",

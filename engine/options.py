@@ -25,6 +25,8 @@ def used_by(algorithm: Algorithm, explore: str) -> dict[str, Setting]:
 
 
 def checked(options: Options, algorithm: Algorithm | None = None) -> dict[str, Any]:
+    if str(options.get("alpha")).strip().lower() == "1/n":
+        options = {**options, "alpha": None, "sample_average": True}
     given = check(options, known_to(algorithm) if algorithm else SETTINGS)
     if "algo" in given:
         given["algo"] = learners.canonical(given["algo"])

@@ -150,6 +150,7 @@ class Settings:
     alpha_final: float = setting(
         0.1, LEARNING, "α falls to this over the second half of training.", auto=True, **_RATE
     )
+    sample_average: bool = setting(False, LEARNING, "α is 1/n, where a move has been made n times.")
     gamma: float = setting(0.9, LEARNING, "γ: how much the future counts.", auto=True, **_SHARE)
     explore: str = setting(
         "epsilon-greedy", LEARNING, "How it explores.", choices=("epsilon-greedy", "softmax", "ucb")

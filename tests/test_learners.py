@@ -91,6 +91,84 @@ def test_monte_carlo_averages_first_visit_returns():
     assert rule.table.q[:2] == [[(-1 + 1) / 2, 0], [12, 6]]
 
 
+def test_monte_carlo_can_learn_from_every_visit_by_a_constant_step():
+    rule = learner("monte-carlo", every_visit=True, constant_alpha=True)
+    rule.learn(0, 0, -2.0, 0, 0, False)  # G = −2 + 0.5 × 8
+    rule.learn(0, 0, 8.0, 1, 0, True)
+    rule.end_episode()
+    assert rule.table.q[0][0] == 4 + 0.5 * (2 - 4)
+
+
+def test_n_step_sarsa_waits_for_n_rewards_and_then_uses_q():
+    rule = learner("n-step-sarsa", n=2)
+    rule.learn(0, 0, 4.0, 1, 0, False)
+    assert rule.table.q[0] == [0, 0]
+    rule.learn(1, 0, 8.0, 2, 1, False)
+    assert rule.table.q[:2] == [[0.5 * (4 + 0.5 * 8 + 0.25 * 8), 0], [2, 6]]
+    rule.end_episode()  # cut off, so the last move has one reward and then Q
+    assert rule.table.q[1][0] == 2 + 0.5 * (8 + 0.5 * 8 - 2)
+
+
+def test_one_step_of_n_is_sarsa():
+    runs = engine.train(algo="n-step-sarsa", n=1, wind=0.1), engine.train(algo="sarsa", wind=0.1)
+    assert np.array_equal(runs[0].q, runs[1].q)
+
+
+def test_dyna_q_plus_plans_with_a_bonus_for_a_move_that_it_never_made():
+    rule = learner("dyna-q-plus", q=[[0, 0], [0, 0]], alpha=1, gamma=0, planning=50, kappa=3)
+    for _ in range(4):
+        rule.learn(0, 0, 1.0, 1, -1, False)
+    assert rule.table.q[0] == [1, 3 * 4**0.5]
+
+
+def test_prioritized_sweeping_works_back_from_a_surprise_with_the_largest_first():
+    rule = learner("prioritized-sweeping", q=np.zeros((4, 2)), alpha=1, planning=2)
+    rule.learn(0, 0, 0.0, 2, -1, False)
+    rule.learn(1, 0, 1e-5, 2, -1, False)  # below θ
+    assert not rule.table.array().any()
+    rule.learn(2, 1, 8.0, 3, -1, True)
+    assert [max(row) for row in rule.table.q] == [0, 1e-5 + 0.5 * 8, 8, 0]
+    assert rule.priority == {(0, 0): 4}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_prioritized_sweeping_solves_a_big_maze_quickly(seed):
+    run = engine.train(
+        algo="prioritized-sweeping", rows=41, cols=41, seed=seed, total_steps=150_000
+    )
+    assert engine.assess(run).solved
+
+
+def test_the_critics_surprise_moves_the_actor():
+    rule = learner("actor-critic", q=np.zeros((2, 2)), q_init=4, actor_alpha=0.25)
+    rule.learn(0, 1, 10.0, 1, -1, False)  # δ = 10 + 0.5 × 4 − 4, and π is a half each
+    assert rule.critic.q == [[4 + 0.5 * 8], [4]]
+    assert rule.table.q[0] == [0.25 * 8 * -0.5, 0.25 * 8 * 0.5]
+    assert rule.policy(0)[1] == pytest.approx(1 / (1 + np.exp(-2)))
+
+
+def test_an_actor_is_judged_by_its_critics_values():
+    seen = [engine.assess(engine.train(algo="actor-critic", seed=seed)) for seed in range(5)]
+    assert np.median([each.on_route.error for each in seen]) < 2
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa", "n-step-sarsa", "sarsa-lambda"])
+def test_with_alpha_one_over_n_q_is_the_mean_of_its_targets(algo):
+    run = engine.start(algo=algo, alpha="1/n", gamma=0, wind=0.5)
+    steps = [run.step(1 if number % 7 == 0 else None) for number in range(200)]
+    updates = [each for step in steps for each in step.updates if each[1:3] == (0, 1)]
+    assert len(updates) > 3
+    assert run.q[0, 1] == pytest.approx(np.mean([each.target for each in updates]))
+
+
+def test_alpha_one_over_n_outlives_a_save():
+    whole, half = engine.train(alpha="1/n", episodes=20), engine.start(alpha="1/n", episodes=20)
+    half.train(10)
+    engine.save(half, "half")
+    (half := engine.load("half")).train()
+    assert np.array_equal(half.q, whole.q)
+
+
 @pytest.mark.parametrize("algo", BUILT_IN)
 def test_its_defaults_solve_the_default_maze(algo):
     runs = [engine.train(algo=algo, maze_seed=0, seed=seed) for seed in range(6)]

@@ -44,11 +44,12 @@ async def test_monkey(seed):
 
 async def random_move(app, dice):
     roll, (width, height) = dice.random(), app.app.size
+    searching = app.controller.dialog and app.controller.dialog.title == "Commands"  # it has Quit
     if roll < 0.02:
         await app.pilot.resize_terminal(
             dice.choice([1, 30, 60, 80, 131, 200]), dice.choice([1, 9, 18, 24, 55])
         )
-    elif roll < 0.12:
+    elif roll < 0.12 and not searching:
         x, y = dice.randrange(width), dice.randrange(height - 1 or 1)  # the footer has Quit in it
         for kind in events.MouseDown, events.MouseMove, events.MouseUp:
             app.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
@@ -57,7 +58,6 @@ async def random_move(app, dice):
     else:
         bound = [name for each in app.controller.mode.keys for name in each.names]
         key = dice.choice(ANYWHERE if app.controller.dialog or roll > 0.95 else bound)
-        searching = app.controller.dialog and app.controller.dialog.title == "Commands"
         if key not in NEVER:
             app.send("escape" if searching and key == "enter" else key)
     await app.pilot.pause(0)

@@ -19,7 +19,7 @@ class Agreement:
     """How a learner compares with Q* over some states."""
 
     right: float  # the share of states in which it would act as the optimum does
-    error: float  # root mean square of Q − Q*
+    error: float  # root mean square of Q − Q*, or of V − V* for a learner with no Q
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,8 @@ class Assessment:
     def _agreement(self, states: Ints, entries: tuple[Ints, ...]) -> Agreement:
         allowed = self.truth.mdp.allowed[entries]
         errors = self.progress.q[entries][allowed] - self.truth.optimum.q[entries][allowed]
+        if self.progress.critic is not None:
+            errors = (self.progress.critic - self.truth.optimum.values)[states]
         return Agreement(float(self.right[states].mean()), float(np.sqrt(np.mean(errors**2))))
 
 

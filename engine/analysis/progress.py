@@ -20,7 +20,8 @@ class Progress:
     """What a run has learned, copied at one moment, so that it can be studied at leisure."""
 
     task: Task
-    q: Floats
+    q: Floats  # or the preferences of a learner that has no Q
+    critic: Floats | None  # such a learner's V
     visits: Ints
     episodes: int
     steps: int
@@ -37,6 +38,7 @@ class Progress:
         return cls(
             task=task,
             q=run.q,
+            critic=None if task.algorithm.rule.learns_q else run.values,
             visits=run.visits,
             episodes=run.episodes,
             steps=run.steps,
@@ -55,12 +57,16 @@ class Progress:
 
     @cached_property
     def values(self) -> Floats:
+        return self._best if self.critic is None else self.critic
+
+    @cached_property
+    def _best(self) -> Floats:
         return self.q[np.arange(len(self.q)), self.policy]
 
     @cached_property
     def decided(self) -> Flags:
         """States with one best action, and so with an arrow."""
-        alone: Flags = (self.q == self.values[:, None]) @ np.ones(self.q.shape[1], np.uint8) == 1
+        alone: Flags = (self.q == self._best[:, None]) @ np.ones(self.q.shape[1], np.uint8) == 1
         return alone
 
     @cached_property

@@ -1,12 +1,16 @@
 """The learners, by the names that `--algo` takes. To add one: a file here, and a line below."""
 
 from engine.errors import SettingError
+from engine.learners.actor_critic import ActorCritic
 from engine.learners.algorithm import Algorithm
 from engine.learners.base import Learner
 from engine.learners.double_q import DoubleQ
 from engine.learners.dyna_q import DynaQ
+from engine.learners.dyna_q_plus import DynaQPlus
 from engine.learners.expected_sarsa import ExpectedSarsa
 from engine.learners.monte_carlo import MonteCarlo
+from engine.learners.n_step_sarsa import NStepSarsa
+from engine.learners.prioritized_sweeping import PrioritizedSweeping
 from engine.learners.q_lambda import QLambda
 from engine.learners.q_learning import QLearning
 from engine.learners.sarsa import Sarsa
@@ -23,6 +27,10 @@ BUILT_IN = {
     "sarsa-lambda": Algorithm(SarsaLambda),
     "q-lambda": Algorithm(QLambda),
     "monte-carlo": Algorithm(MonteCarlo),
+    "n-step-sarsa": Algorithm(NStepSarsa),
+    "dyna-q-plus": Algorithm(DynaQPlus),
+    "prioritized-sweeping": Algorithm(PrioritizedSweeping),
+    "actor-critic": Algorithm(ActorCritic),
 }
 # Every learner accepts these, and each has a flag.
 PARAMETERS = {name: each for known in BUILT_IN.values() for name, each in known.parameters.items()}

@@ -1,5 +1,6 @@
 """What every learner has in common."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from engine.learners.exploration import EXPLORATIONS, EpsilonGreedy, Exploration, draw
@@ -22,6 +23,8 @@ class Learner:
     title: ClassVar[str] = ""
     summary: ClassVar[str] = ""
     on_policy: ClassVar[bool] = False  # it learns the value of its own exploring policy, not Q*
+    learns_q: ClassVar[bool] = True  # if not, `table` ranks the actions, and `critic` holds V
+    update_note: ClassVar[str] = ""  # said under each explained update
     effort: ClassVar[float] = 1.0  # how many times the usual episodes it needs
     defaults: ClassVar[dict[str, Any]] = {}  # settings that suit it better than the usual ones
     saves: ClassVar[tuple[str, ...]] = ()  # a built-in learner's state, besides Q
@@ -36,6 +39,7 @@ class Learner:
         "planning",
         "random",
         "table",
+        "times_taken",
     )
 
     def __init__(self, table: Table, settings: Settings) -> None:
@@ -45,6 +49,7 @@ class Learner:
         self.lambda_: float = 0.0  # any learner may read these two, so they live here
         self.planning: int = 0
         self.random = Stream(settings.seed, LEARNER)  # its own, so it disturbs no choice or wind
+        self.times_taken: Callable[[int, int], float] | None = None  # n, where α is to be 1/n
         # The loop asks `chooser` for actions. That is the `--explore` rule, unless you choose.
         self.exploration_rule: Exploration = EXPLORATIONS[settings.explore](table)
         self.chooser: Exploration = self.exploration_rule
@@ -85,6 +90,15 @@ class Learner:
     def needs_next_action(self) -> bool:
         """Whether the next action is chosen before the update. If not, `learn` is given −1."""
         return True
+
+    def alpha_for(self, state: State, action: Action, later: int = 0) -> float:
+        """The step size for a move other than the latest, which differs only where α is 1/n.
+
+        It has been made `later` times since the one that is being learned from.
+        """
+        if self.times_taken is None:
+            return self.alpha
+        return 1 / max(1.0, self.times_taken(state, action) - later)
 
     def tables(self) -> list[Table]:
         return [each for each in attributes(self).values() if isinstance(each, Table)]

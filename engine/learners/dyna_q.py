@@ -16,7 +16,7 @@ class DynaQ(Learner):
     title: ClassVar[str] = "Dyna-Q"
     summary: ClassVar[str] = "Replays its memories between steps."
     saves: ClassVar[tuple[str, ...]] = ("model", "tried")
-    PLANNING: ClassVar[Any] = parameter(5, "Dyna-Q's replays for each step.", low=0, high=1000)
+    PLANNING: ClassVar[Any] = parameter(5, "Replays for each step.", low=0, high=1000)
     planning: int
 
     def __init__(self, table: Table, settings: Settings) -> None:
@@ -51,7 +51,8 @@ class DynaQ(Learner):
         """Q-learning's target, R + γ max Q(S′, ·), for real and remembered steps alike."""
         future = 0.0 if terminated else self.table.rows[next_state].best_value
         target = reward + self.gamma * future
-        self.table.update(state, action, target, self.alpha, reward, future)
+        alpha = self.alpha if self.times_taken is None else self.alpha_for(state, action)
+        self.table.update(state, action, target, alpha, reward, future)
 
     def needs_next_action(self) -> bool:
         return False

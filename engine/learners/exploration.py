@@ -6,7 +6,7 @@ Each choice is given a *roll*, a random whole number below SIDES, so that a run 
 import math
 from typing import ClassVar, Final
 
-from engine.learners.table import Table
+from engine.learners.table import Row, Table
 from engine.settings import Settings
 from engine.streams import SIDES
 from engine.support.native import Action, State, Whole
@@ -139,12 +139,7 @@ class Softmax(Exploration):
     uses: ClassVar[tuple[str, ...]] = ("temperature", "temperature_decay", "temperature_min")
 
     def policy(self, state: State) -> list[float]:
-        """π(a) ∝ exp(Q(S, a) / τ). Taking the best value off first keeps exp from overflowing."""
-        row, total = self.rows[state], 0.0
-        weights = [math.exp((value - row.best_value) / self.level) for value in row.q]
-        for weight in weights:
-            total += weight
-        return [weight / total for weight in weights]
+        return softmax(self.rows[state], self.level)
 
 
 class Ucb(Exploration):
@@ -196,6 +191,14 @@ EXPLORATIONS: Final[dict[str, type[Exploration]]] = {
     "softmax": Softmax,
     "ucb": Ucb,
 }
+
+
+def softmax(row: Row, temperature: float) -> list[float]:
+    """π(a) ∝ exp(Q(S, a) / τ). Taking the best value off first keeps exp from overflowing."""
+    weights, total = [math.exp((value - row.best_value) / temperature) for value in row.q], 0.0
+    for weight in weights:
+        total += weight
+    return [weight / total for weight in weights]
 
 
 def draw(chances: list[float], roll: Whole) -> Action:

@@ -1,8 +1,9 @@
-"""On-policy first-visit Monte Carlo control. Sutton & Barto §5.4."""
+"""On-policy Monte Carlo control. Sutton & Barto §5.4, and §6.1 for a constant α."""
 
 from typing import Any, ClassVar, Final
 
 from engine.learners.base import Learner
+from engine.learners.parameters import parameter
 from engine.learners.table import Table
 from engine.settings import Settings
 from engine.support.native import Action, State, mypyc_attr
@@ -25,6 +26,12 @@ class MonteCarlo(Learner):
         "ucb": {"ucb_c": 1e5},
     }
     saves: ClassVar[tuple[str, ...]] = ("episode", "seen", "samples", "rest")
+    EVERY_VISIT: ClassVar[Any] = parameter(
+        False, "Monte Carlo learns from every visit, not the first."
+    )
+    CONSTANT_ALPHA: ClassVar[Any] = parameter(False, "Monte Carlo steps by α, not by 1/n.")
+    every_visit: bool
+    constant_alpha: bool
 
     def __init__(self, table: Table, settings: Settings) -> None:
         super().__init__(table, settings)
@@ -55,8 +62,9 @@ class MonteCarlo(Learner):
         return_ = self.rest
         for state, action, reward, first_visit in reversed(self.episode):
             future, return_ = return_, reward + self.gamma * return_
-            if first_visit:
+            if first_visit or self.every_visit:
                 count = self.samples[state, action] = self.samples.get((state, action), 0) + 1
-                self.table.update(state, action, return_, 1 / count, reward, future)
+                alpha = self.alpha if self.constant_alpha and not self.times_taken else 1 / count
+                self.table.update(state, action, return_, alpha, reward, future)
         self.episode.clear()
         self.seen.clear()

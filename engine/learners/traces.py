@@ -34,7 +34,8 @@ class TraceLearner(Learner):
         faded: dict[tuple[int, int], float] = {}
         for move, trace in self.traces.items():
             earlier, taken = move
-            table.update(earlier, taken, table.q[earlier][taken] + delta, self.alpha * trace)
+            alpha = self.alpha if self.times_taken is None else self.alpha_for(earlier, taken)
+            table.update(earlier, taken, table.q[earlier][taken] + delta, alpha * trace)
             if trace * fade >= FADED:
                 faded[move] = trace * fade
         if fade >= FADED:

@@ -65,7 +65,8 @@ def _found_in(run: Run) -> dict[str, object]:
     return {
         name: value
         for name, value in attributes(learner).items()
-        if not (callable(value) or isinstance(value, Settings) or any(value is x for x in remade))
+        if name != "times_taken"
+        and not (callable(value) or isinstance(value, Settings) or any(value is x for x in remade))
     }
 
 

@@ -12,6 +12,7 @@ def take_action(learner: Learner, environment: Environment, episode: Episode, tu
     if learner.needs_next_action() and not outcome.terminated:
         episode.waiting = state, action, outcome.reward
     else:
+        learner.alpha = learner.alpha_for(state, action)
         learner.learn(state, action, outcome.reward, outcome.next_state, NONE, outcome.terminated)
     episode.add(outcome, learner.gamma)
     return outcome
@@ -22,5 +23,6 @@ def settle_on(action: int, learner: Learner, episode: Episode) -> None:
     episode.action = action
     if episode.waiting is not None:
         last_state, last_action, reward = episode.waiting
+        learner.alpha = learner.alpha_for(last_state, last_action)
         learner.learn(last_state, last_action, reward, episode.state, action, False)
         episode.waiting = None

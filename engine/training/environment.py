@@ -99,6 +99,11 @@ class Environment:
         counts[self._built] += tries.reshape(-1, counts.shape[1])
         return counts
 
+    def times_taken(self, state: int, action: int) -> float:
+        """One entry of `visits`."""
+        heads = self._outcomes[state]
+        return float(self.earlier_visits[state, action]) + (heads[action].tries if heads else 0.0)
+
     def _build(self, state: int) -> list[Outcome]:
         """For each action, the head of a chain of its outcomes."""
         mdp = self.mdp

@@ -22,7 +22,7 @@ def play(
     chooser, looks_ahead, gamma = learner.chooser, learner.needs_next_action(), learner.gamma
     state, action = episode.state, episode.action
     total, return_, discount = episode.reward, episode.return_, episode.discount
-    turn = first
+    turn, averages = first, learner.times_taken is not None
     try:
         if action == NONE:
             action = chooser.choose(state, rolls[turn])
@@ -30,6 +30,8 @@ def play(
             outcome = environment.step(state, action, turn)
             reward, next_state = outcome.reward, outcome.next_state
 
+            if averages:
+                learner.alpha = learner.alpha_for(state, action)
             if outcome.terminated:
                 learner.learn(state, action, reward, next_state, NONE, True)
                 action = NONE

@@ -44,6 +44,7 @@ class Run:
         with self.at_work():
             self.learner: Learner = self._new_learner(np.where(task.mdp.allowed, q, BARRED))
         self.environment = Environment(task.mdp, settings.random_starts, settings.seed)
+        self._share_counts()
         self.episode = Episode(self.environment.reset())
         self.history = History()
         self.marks: list[tuple[int, str]] = []  # (episode, what was changed)
@@ -101,6 +102,14 @@ class Run:
         q = self.learner.table.array()
         q[~self.mdp.allowed], q[~self.mdp.live] = -np.inf, 0.0
         return q
+
+    @property
+    def values(self) -> Floats:
+        """V for each state: max Q, or its critic's if it has no Q."""
+        if self.algorithm.rule.learns_q:
+            return np.asarray(self.q.max(axis=1))
+        critic: Table = getattr(self.learner, "critic")  # noqa: B009 (only some learners have one)
+        return np.where(self.mdp.live, critic.array()[:, 0], 0.0)
 
     @property
     def visits(self) -> Ints:
@@ -182,6 +191,7 @@ class Run:
             self.environment.become(task.mdp, new.random_starts)
         self._adopt(task)
         configure(self.learner, new, self.episodes, old)
+        self._share_counts()
         self.learner.alpha = self.schedule.alpha(self.episodes, self.steps_before)
         if moved:
             self.episode = Episode(self.environment.reset())
@@ -285,6 +295,10 @@ class Run:
         self._block_began = ENDLESS  # it may need gusts now
         self._max_steps: int = task.settings.max_steps
         self._next_change = task.next_change or ENDLESS
+
+    def _share_counts(self) -> None:
+        averages = self.settings.sample_average
+        self.learner.times_taken = self.environment.times_taken if averages else None
 
     def _turn(self) -> int:
         """The place in the present block of random numbers. An episode's end uses up a turn too."""

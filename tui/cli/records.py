@@ -2,12 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding
 from engine.analysis.progress import lately
 from engine.analysis.truth import Truth
 from engine.options import used_by
-from engine.support.arrays import Floats, Ints
+from engine.support.arrays import Flags, Floats, Ints
 from engine.training.history import COLUMNS
 from engine.training.run import Run
 from engine.training.task import Task
@@ -39,8 +42,11 @@ def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) ->
 def training(run: Run, assessment: Assessment, findings: list[Finding]) -> dict[str, Any]:
     progress, successes = assessment.progress, lately(run, "success")
     kinds = {"episode": int, "steps": int, "falls": int, "success": bool}
+    learned = answer(run.task, assessment.truth, progress.values, progress.q, progress.policy)
+    if progress.critic is not None:
+        learned |= {"q": None, "preferences": learned["q"]}
     return {
-        **answer(run.task, assessment.truth, progress.values, progress.q, progress.policy),
+        **learned,
         "episodes": run.episodes,
         "steps": run.steps,
         "solved": assessment.solved,
@@ -55,7 +61,14 @@ def training(run: Run, assessment: Assessment, findings: list[Finding]) -> dict[
     }
 
 
-def _grid(task: Task, table: Floats) -> list[Any]:
+def best_actions(task: Task, best: Flags) -> list[Any]:
+    """For each state, its best actions by number."""
+    lists = (np.flatnonzero(row).tolist() for row in best & task.mdp.live[:, None])
+    entries = np.fromiter(lists, object)
+    return _grid(task, entries)
+
+
+def _grid(task: Task, table: NDArray[Any]) -> list[Any]:
     entries, maze = table.tolist(), task.maze
     if maze is None:
         return list(entries)

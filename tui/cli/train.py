@@ -170,7 +170,9 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     printing.print_world(out, task, learning.algorithm.title)
     falling = ["alpha_final"] if task.settings.alpha_final != task.settings.alpha else []
     lengths = [name for name in ("episodes", "total_steps") if getattr(task.settings, name)]
-    out.say(verdicts.described(task, "alpha", *falling, "gamma", *lengths, "max_steps"))
+    rest = verdicts.described(task, "gamma", *lengths, "max_steps")
+    alpha = "α 1/n" if task.settings.sample_average else verdicts.described(task, "alpha", *falling)
+    out.say(f"{alpha}  {rest}")
     special = [name for name in task.algorithm.parameters if name not in SETTINGS]
     if task.settings.explore != Settings.explore:
         special += ["explore", *learning.learner.exploration_rule.uses]

@@ -11,7 +11,7 @@ from tui.dialogs import Choice, Page, Picker
 from tui.keys import Group, Key, key, keys_of, perform
 from tui.mode import Mode, View
 from tui.modes import live
-from tui.reports.scenes import VIEWS
+from tui.reports.scenes import PREFERENCES, VIEWS
 from tui.state.tracked_run import TrackedRun
 from tui.widgets.maze.picture import Picture
 from tui.widgets.panels import help, lanes
@@ -111,6 +111,8 @@ class BaseMode(Mode):
     def view_title(self, tracked: TrackedRun) -> str:
         """In a large maze, the scene for a new view takes a moment to come."""
         wanted = VIEWS[self.session.view]
+        if wanted == VIEWS["q"] and not tracked.run.algorithm.rule.learns_q:
+            wanted = PREFERENCES
         return tracked.scene.title if tracked.scene.title.startswith(wanted) else f"{wanted}…"
 
     def picture(self, tracked: TrackedRun, title: str = "") -> Picture:

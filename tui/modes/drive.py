@@ -48,7 +48,7 @@ class Drive(Working):
         tracked, score = self.tracked, self._score
 
         def panel(width: int, height: int) -> list[Row]:
-            explained = step.explained(tracked) if score.moves else []
+            explained = step.explained(tracked, width) if score.moves else []
             return [progress.counts(tracked, width), BLANK, *self._scores(), BLANK, *explained]
 
         told = "The arrow keys move the agent, and it learns from you. Space hands it back."

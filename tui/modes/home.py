@@ -70,7 +70,9 @@ class Home(Working):
 
         def panel(width: int, height: int) -> list[Row]:
             detail = (
-                step.explained(tracked) if self.explaining else timeline.rewound(tracked, width)
+                step.explained(tracked, width)
+                if self.explaining
+                else timeline.rewound(tracked, width)
             )
             if cursor is not None and (not self.explaining or height >= 28):
                 cell = inspector.inspected(tracked, cursor, width)
@@ -90,9 +92,13 @@ class Home(Working):
             return f"Walking the greedy route, without learning: move {self._walked:,}.", Ink.TEXT
         if tracked.problem or tracked.findings or self.training:
             return live.verdict(tracked, self.training)
-        if self.explaining and not tracked.run.episodes:
+        if self.explaining and not tracked.run.episodes and tracked.run.algorithm.rule.learns_q:
             return _UPDATE, Ink.TEXT
-        if self.session.cursor is not None and not tracked.run.goals:
+        if (
+            self.session.cursor is not None
+            and not tracked.run.goals
+            and tracked.run.algorithm.rule.learns_q
+        ):
             return _INSPECTOR, Ink.TEXT
         if tracked.run.steps:
             return live.verdict(tracked, self.training)

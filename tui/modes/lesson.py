@@ -107,8 +107,11 @@ class LessonMode(BaseMode):
         if len(runs) == 2:
             watched = self.side_by_side(runs, labels, eager)
         else:
-            detail = step.explained(first) if self._explaining else []
-            panel = partial(progress.panel, first, detail, eager=eager)
+
+            def panel(width: int, height: int) -> list[Row]:
+                detail = step.explained(first, width) if self._explaining else []
+                return progress.panel(first, detail, width, height, eager)
+
             watched = View([self.picture(first, labels[0])], panel)
         if self._phase == TELLING:
             return self._result(watched)

@@ -25,6 +25,7 @@ VIEWS = {
     "error": "error against V*",
     "plain": "maze",
 }
+PREFERENCES = "H: how much it prefers each move"  # the Q view, of a learner with no Q
 NO_ARROW = -1
 Key = tuple[str, int, str]  # in a legend: a glyph, its ink, and what it means
 _ROUTE, _UNLIT = ("━", Ink.TEXT, "route"), ("→", DIM[-1], "no route yet")
@@ -132,7 +133,8 @@ def learned(view: str, progress: Progress, truth: Truth | None, scale: Scale | N
         return replace(_NEEDING_TRUTH[view](progress, truth, scale), title=VIEWS[view])
     if view == "plain":
         return blank(mdp)
-    return replace(_LEARNED[view](progress, scale), title=VIEWS[view])
+    title = PREFERENCES if view == "q" and progress.critic is not None else VIEWS[view]
+    return replace(_LEARNED[view](progress, scale), title=title)
 
 
 def solved(task: Task, solution: Solution, scale: Scale, *, wave: bool = False) -> Scene:
@@ -163,9 +165,8 @@ def _dim(task: Task, values: Floats) -> Ints:
 def _value(progress: Progress, scale: Scale) -> Scene:
     values, visited = progress.values, progress.visited
     shades = np.where(progress.lit, shade(LIT, scale.share(values)), _dim(progress.task, values))
-    keys: list[Key] = [_ROUTE if progress.route.outcome == "goal" else _STUB]
-    if progress.task.mdp.has_goal:
-        keys.append(_UNLIT)
+    keys: list[Key] = [_ROUTE, _UNLIT] if progress.route.outcome == "goal" else [_UNLIT, _STUB]
+    keys = keys if progress.task.mdp.has_goal else [_ROUTE]
     legend = scale.legend(*keys, ("·", Ink.FAINT, "not visited"))
     figures = np.where(visited, values, np.nan)
     return Scene("", shades * visited, _arrows(progress), figures, progress.route, legend)

@@ -16,7 +16,7 @@ _LIKE = {
 _ONE_FOR_ONE = str.maketrans({each: plain for plain, like in _LIKE.items() for each in like})
 _SPELT_OUT = str.maketrans(
     {"α": "alpha", "γ": "gamma", "ε": "eps", "δ": "delta", "λ": "lambda", "π": "pi", "Σ": "sum"}
-    | {"τ": "tau"}
+    | {"τ": "tau", "κ": "kappa", "θ": "theta", "√": " sqrt "}
     | {"∞": "inf", "…": "...", "≥": ">=", "≤": "<=", "±": "+/-", "ᵏ": "^k", "⁻": "^-", "¹": "1"}
     | {"⇒": "->", "⇄": "/", "²": "^2"}
 )

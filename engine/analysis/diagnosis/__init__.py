@@ -6,7 +6,7 @@ learner back. A *symptom* is what can be seen in the result.
 
 from engine.analysis.assessment import Assessment, assess
 from engine.analysis.diagnosis.case import Case, Finding
-from engine.analysis.diagnosis.causes import CAUSES
+from engine.analysis.diagnosis.causes import CAUSES, distracted
 from engine.analysis.diagnosis.faults import (
     cap_too_low,
     long_odds,
@@ -37,5 +37,5 @@ def diagnose(run: Run | Assessment, *, finished: bool = True) -> list[Finding]:
         return faults
     if case.works:
         return faults or case.check(safer_route) or detour(case)
-    causes = faults or case.check(*CAUSES)
+    causes = faults or case.check(distracted) or case.check(*CAUSES)
     return causes + symptoms(case, causes)

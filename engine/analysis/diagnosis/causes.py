@@ -6,8 +6,10 @@ from typing import Any
 from engine.analysis.diagnosis.case import NO_CURE, Case, Finding
 from engine.exact.arrival import mean_length
 from engine.learners.dyna_q import DynaQ
+from engine.learners.dyna_q_plus import DynaQPlus
 from engine.learners.exploration import EpsilonGreedy
 from engine.learners.monte_carlo import MonteCarlo
+from engine.learners.prioritized_sweeping import PrioritizedSweeping
 from engine.learners.traces import TraceLearner
 from engine.settings import Options
 from engine.support import wording
@@ -111,6 +113,13 @@ def timid(case: Case) -> Finding | None:
     return case.finding("too-few-episodes", cause, alpha=usual.alpha, **falling)
 
 
+def averaging(case: Case) -> Finding | None:
+    if not case.settings.sample_average or case.learns_as(MonteCarlo):
+        return None
+    cause = "With α = 1/n, its first poor targets count for ever. Leave out --sample-average."
+    return case.finding("too-few-episodes", cause, sample_average=False)
+
+
 def overconfident(case: Case) -> Finding | None:
     start = case.settings.q_init
     if start <= max(0.0, case.hopeful, case.usual.q_init):
@@ -133,7 +142,26 @@ def replays_luck(case: Case) -> Finding | None:
     if not (case.mdp.noisy and case.learns_as(DynaQ) and case.settings.parameters["planning"]):
         return None
     cause = "Its model keeps only a move's last outcome, so under noise it replays luck."
+    if case.learns_as(PrioritizedSweeping):  # it learns by nothing else
+        return case.finding("learner-misled-by-noise", cause, algo="q-learning")
     return case.finding("learner-misled-by-noise", cause, planning=0)
+
+
+def distracted(case: Case) -> Finding | None:
+    """Dyna-Q+'s bonus is part of its Q. It matters once it nears the cost of one more move."""
+    if not case.learns_as(DynaQPlus):
+        return None
+    kappa, best, start = case.settings.parameters["kappa"], case.truth.optimum, case.mdp.first_state
+    one_move = (1 - case.settings.gamma) * abs(best.value)
+    inflated = case.progress.values[start] > best.values[start]
+    if not inflated or kappa * math.sqrt(case.progress.steps) < one_move / 10:
+        return None
+    cause = (
+        "Its bonus is part of Q, so its arrows stray to check on moves that it has not made lately."
+    )
+    if case.task.world.changes:  # with less of it, it would miss the change
+        return case.finding("bonus-misleads", f"{cause} That is the price of noticing changes.")
+    return case.finding("bonus-misleads", cause, kappa=0)
 
 
 def long_traces(case: Case) -> Finding | None:
@@ -238,6 +266,7 @@ CAUSES = (  # the likeliest first
     cap_often_hit,
     short_sighted,
     timid,
+    averaging,
     out_of_date,
     overconfident,
     jittery,

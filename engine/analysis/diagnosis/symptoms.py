@@ -7,6 +7,7 @@ import numpy as np
 from engine import learners
 from engine.analysis.diagnosis.case import Case, Finding
 from engine.analysis.diagnosis.causes import (
+    distracted,
     out_of_date,
     overconfident,
     pessimistic,
@@ -52,7 +53,7 @@ def detour(case: Case) -> list[Finding]:
     moves, best = case.progress.route.moves, case.mdp.route(case.truth.optimum.policy).moves
     if case.truth.by_value or case.on_policy or moves <= best:
         return []
-    if causes := case.check(
+    if causes := case.check(distracted) or case.check(
         out_of_date, pessimistic, stopped_exploring, too_few, timid, overconfident
     ):
         return causes

@@ -60,7 +60,7 @@ def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
         chances, why_not = None, str(error)
     if chances is None:
         about += wrapped(why_not, width, Ink.MUTED)
-    rows: list[list[Text | str]] = [["", "Q", "Q*", "visits", "π"]]
+    rows: list[list[Text | str]] = [["", run.learner.table.name, "Q*", "visits", "π"]]
     for action, arrow in enumerate(ARROWS[: len(q)]):
         learned = _marked(q[action], best[action] and not best.all(), Ink.ACCENT)
         exact = (

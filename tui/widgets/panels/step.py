@@ -11,7 +11,7 @@ from engine.training.run import Run
 from engine.worlds.dynamics import is_gusty
 from engine.worlds.moves import MOVES, weather
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import LOOK, Row, heading, line, muted, spread, strong
+from tui.style.text import LOOK, Row, heading, line, muted, spread, strong, wrapped
 from tui.style.theme import Ink
 
 ARROWS = "".join(move.arrow for move in MOVES)
@@ -34,7 +34,7 @@ def term(value: float) -> str:
     return f"({n(value)})" if value < 0 else n(value)
 
 
-def explained(tracked: TrackedRun) -> list[Row]:
+def explained(tracked: TrackedRun, width: int) -> list[Row]:
     if not tracked.recent:
         return []
     run, step = tracked.run, tracked.recent[-1]
@@ -72,6 +72,8 @@ def explained(tracked: TrackedRun) -> list[Row]:
         rows.append(line(muted(f"{other[0]}'s target: "), n(other[1])))
     if len(step.updates) > 1:
         rows.append(line(muted(f"and {count(len(step.updates) - 1, 'more update')}")))
+    if note := run.algorithm.rule.update_note:
+        rows += wrapped(note, width, Ink.MUTED)
     return rows
 
 
@@ -94,12 +96,9 @@ def _weather(run: Run, step: Step) -> list[Row]:
 
 def _sums(run: Run, update: Update, ended: bool) -> list[Row]:
     target, gamma, delta = update.target, run.learner.gamma, round(update.target - update.old, 6)
-    rows: list[Row] = [
-        line(
-            muted("update "),
-            f"{update.table}({run.task.place(update.state)}, {ARROWS[update.action]})",
-        )
-    ]
+    place, learns_q = run.task.place(update.state), run.algorithm.rule.learns_q
+    entry = f"({place}, {ARROWS[update.action]})" if learns_q else place
+    rows: list[Row] = [line(muted("update "), f"{update.table}{entry}")]
     reward, future = update.reward, update.future
     if reward is None or future is None or not math.isclose(reward + gamma * future, target):
         rows.append(line(muted("target "), strong(n(target))))
@@ -114,6 +113,7 @@ def _sums(run: Run, update: Update, ended: bool) -> list[Row]:
         *rows,
         line(muted("δ "), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
         spread(
-            line(muted("Q "), moved, strong(n(update.new), ink)), muted(f"α {number(update.alpha)}")
+            line(muted("Q " if learns_q else "V "), moved, strong(n(update.new), ink)),
+            muted(f"α {number(update.alpha)}"),
         ),
     ]

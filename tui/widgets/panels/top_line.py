@@ -28,7 +28,7 @@ def _facts(tracked: TrackedRun) -> list[list[str]]:
     task = tracked.task
     world = [verdicts.world_name(task)[:24], *verdicts.weather(task)]
     alpha, gamma = (
-        f"α {number(tracked.run.learner.alpha, 2)}",
+        "α 1/n" if task.settings.sample_average else f"α {number(tracked.run.learner.alpha, 2)}",
         f"γ {setting_text(task.settings.gamma)}",
     )
     rate, discount = f"step size {alpha}", f"discount {gamma}"
