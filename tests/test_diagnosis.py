@@ -151,7 +151,17 @@ def test_every_learner_is_healthy_by_default(algo):
 
 @pytest.mark.parametrize("world", BUILT_IN_WORLDS)
 def test_every_built_in_world_is_healthy_by_default(world):
-    assert codes(train(f"--world {world}")) == []
+    """Where the map changes, the book's few steps now and then end on a detour."""
+    seeds = range(10 if engine.load_world(world).changes else 1)
+    healthy = [codes(train(f"--world {world}", seed)) == [] for seed in seeds]
+    assert sum(healthy) >= 0.6 * len(healthy)
+
+
+def test_a_bonus_that_is_too_large_is_blamed_and_removed():
+    for seed in range(4):
+        posed = {"algo": "dyna-q-plus", "seed": seed, "episodes": 60}
+        first = engine.diagnose(engine.train("dyna", kappa=0.05, **posed))[0]
+        assert (first.code, first.remedy) == ("bonus-misleads", {"kappa": 0})
 
 
 @pytest.mark.parametrize(("moves", "remedy"), [("king", {"gusts": False}), ("four", {})])

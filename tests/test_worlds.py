@@ -43,6 +43,13 @@ def test_every_world_file_is_listed_and_described():
         ("russell-norvig", 5, 0.7453, 1e-4),
         ("frozen-lake", 6, 0.542026, 1e-6),
         ("frozen-lake-8x8", 14, 0.414640, 1e-6),
+        ("gridworld", None, 17.802, 5e-4),
+        ("blocking", 10, 0.95**9, 1e-8),
+        ("shortcut", 16, 0.95**15, 1e-8),
+        ("four-rooms", 16, 0.9**15, 1e-8),
+        ("cs188-book", 6, 0.4907, 5e-5),
+        ("cs188-bridge", 2, -17.28, 1e-8),
+        ("cs188-discount", 4, 2.9289, 5e-5),
         ("traps", 13, 0.9**12 * 110 - 10, 1e-8),
     ],
 )
@@ -147,3 +154,12 @@ def test_a_mistake_in_an_experiment_is_placed(section, message):
     Path("w.toml").write_text(f'map = "S.G"\n[experiment]\n{section}')
     with pytest.raises(engine.QmazeError, match=message):
         load_world("w.toml")
+
+
+def test_only_dyna_q_plus_finds_the_shortcut():
+    plain, plus = (routes(runs("shortcut", 4, algo=algo)) for algo in ("dyna-q", "dyna-q-plus"))
+    assert (plain[10], plus[10]) == (0, 4)
+
+
+def test_dyna_q_plus_gets_round_the_block():
+    assert np.mean([run.goals for run in runs("blocking", 12)]) == pytest.approx(132.8, abs=12)

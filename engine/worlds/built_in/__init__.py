@@ -9,4 +9,11 @@ BUILT_IN_WORLDS: tuple[str, ...] = (
     "russell-norvig",
     "frozen-lake",
     "frozen-lake-8x8",
+    "gridworld",
+    "blocking",
+    "shortcut",
+    "four-rooms",
+    "cs188-book",
+    "cs188-bridge",
+    "cs188-discount",
 )
