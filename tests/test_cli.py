@@ -194,3 +194,25 @@ def test_the_advice_to_install_fits_pipx(monkeypatch, tmp_path):
     (tmp_path / "qmaze" / "pipx_metadata.json").touch()
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "qmaze"))
     assert how_to_install("matplotlib").endswith("pipx inject qmaze matplotlib")
+
+
+@pytest.mark.parametrize(
+    ("words", "row", "values"),
+    [
+        ("corners --policy random --iterations 2", 0, [0, -1.75, -2, -2]),
+        ("corners --policy random --iterations 10", 0, [0, -6.138, -8.352, -8.967]),
+        ("corners --iterations 0", 1, [0, 0, 0, 0]),
+        ("corners --iterations 1000000", 0, [0, -1, -2, -3]),
+        ("cs188-book --iterations 5", 2, [0, 0.222, 0.370, 0.132]),
+    ],
+)
+def test_solve_stops_after_so_many_sweeps(qmaze, words, row, values):
+    found = json.loads(qmaze("solve --json --world", words)[1])
+    assert found["values"][row] == pytest.approx(values, abs=5e-4)
+
+
+def test_solve_shows_tied_best_actions(qmaze):
+    words = "solve --world corners --policy random --iterations 1"
+    assert "↑↓←→" in qmaze(words)[1]
+    assert json.loads(qmaze(words, "--json")[1])["best_actions"][0][:3] == [[], [2], [0, 1, 2, 3]]
+    assert "iterations" in qmaze("solve --iterations -1")[2]

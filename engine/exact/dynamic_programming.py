@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,12 +34,17 @@ class Solution:
         return self.mdp.at_start(self.values)
 
     @cached_property
-    def best(self) -> Flags:
-        """Every best action. Where float64 cannot tell them apart, the distance decides."""
+    def tied(self) -> Flags:
+        """Every action whose Q is the highest, to within rounding."""
         top = self.q.max(axis=1, keepdims=True)
         with np.errstate(invalid="ignore"):
             tied = (self.q == top) | (top - self.q <= _ROUNDING * np.abs(top))
-        tied &= self.mdp.allowed
+        return np.asarray(tied & self.mdp.allowed)
+
+    @cached_property
+    def best(self) -> Flags:
+        """Every best action. Where float64 cannot tell them apart, the distance decides."""
+        tied = self.tied
         to_go = np.where(tied, self.mdp.distance_after, np.inf)
         nearest: Flags = tied & (to_go == to_go.min(axis=1, keepdims=True))
         return nearest | policies.only(self.policy, self.mdp.actions)
@@ -74,6 +80,16 @@ def value_iteration(mdp: MDP, gamma: float, policy: ArrayLike | None = None) -> 
         values = q.max(axis=0) if chances is None else bellman.mean(chances, q)
         whole = bellman.spread(q)
         yield Solution(mdp, bellman.spread(values), whole, whole.argmax(axis=1))
+
+
+def after_sweeps(mdp: MDP, gamma: float, sweeps: int, policy: ArrayLike | None = None) -> Floats:
+    """V after so many sweeps of `value_iteration`."""
+    values = np.zeros(mdp.states)
+    for solution in islice(value_iteration(mdp, gamma, policy), sweeps):
+        if np.array_equal(solution.values, values):
+            break
+        values = solution.values
+    return values
 
 
 def policy_iteration(

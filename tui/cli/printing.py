@@ -4,6 +4,8 @@ import shutil
 from collections.abc import Callable
 from itertools import groupby
 
+import numpy as np
+
 from engine.support.wording import count
 from engine.training.task import Task
 from engine.worlds.moves import MOVES
@@ -26,13 +28,25 @@ def print_world(out: Output, task: Task, title: str) -> None:
 
 
 def print_arrows(out: Output, task: Task, scene: Scene) -> None:
-    arrows, cols = scene.arrows.tolist(), task.settings.cols
-    width = 3 if 3 * cols <= shutil.get_terminal_size().columns else 2
+    """Tied best actions stand side by side, or as a + where the maze is too wide for that."""
+    arrows, cols, columns = (
+        scene.arrows.tolist(),
+        task.settings.cols,
+        shutil.get_terminal_size().columns,
+    )
+    ties = (
+        np.zeros(len(arrows), int) if scene.best is None else scene.best.sum(axis=1) * task.mdp.live
+    )
+    widths = (max(1, int(ties.max())) + 2, 3)
+    width = next((each for each in widths if each * cols + 2 <= columns), 2)
 
     def cell(state: int, symbol: str) -> str:
         if not task.mdp.live[state]:
             return f" {symbol}".ljust(width)
         arrow = "·" if arrows[state] == NO_ARROW else MOVES[arrows[state]].arrow
+        if scene.best is not None and ties[state] > 1:
+            tied = "".join(MOVES[action].arrow for action in np.flatnonzero(scene.best[state]))
+            arrow = tied if len(tied) < width else "+"
         return f"{' ' if symbol == FLOOR else symbol}{arrow}".ljust(width)
 
     print_grid(out, task, scene, width, cell)

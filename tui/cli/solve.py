@@ -1,6 +1,7 @@
 """`qmaze solve`"""
 
 from argparse import Namespace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from engine.api import make_task
 from engine.exact import dynamic_programming
 from engine.exact.dynamic_programming import Solution
 from engine.mdp import Route, policies
+from engine.settings import Setting
 from engine.support.wording import count, number, setting_text
 from engine.training.task import Task
 from tui.cli import options, printing, records
@@ -18,6 +20,7 @@ from tui.reports import scenes, verdicts
 POLICIES = ("optimal", "random", "epsilon-greedy")
 _MOST_ROWS = 40
 _WIDEST = 40
+_ITERATIONS = Setting("iterations", 3, "", "Stop after K sweeps from 0.", low=0, high=10**6)
 _FATES = {"goal": "reaches the goal", "trap": "ends in a trap", "end": "ends", "loop": "loops"}
 
 
@@ -31,52 +34,64 @@ def add_arguments(parser: options.Parser) -> None:
         default="optimal",
         help="Whose values to give.",
     )
+    parser.add_argument("--iterations", metavar="K", help=_ITERATIONS.help)
     options.add_settings(parser)
 
 
 def run(args: Namespace, out: Output) -> int:
     first = make_task(options.chosen_world(args), **options.given(args))
+    sweeps = None if args.iterations is None else int(_ITERATIONS.parse(args.iterations))
     answers = []
     for stage, step in enumerate([0, *(change.step for change in first.world.changes)]):
         task = first.at_stage(stage)
-        truth, solution, title = _solved(task, args.policy)
+        truth, solution, title = _solved(task, args.policy, sweeps)
         if args.json:
             record = records.answer(task, truth, solution.values, solution.q, solution.policy)
             answers.append({**record, "policy": args.policy, "policy_value": solution.value})
+            if sweeps is not None:
+                best = records.best_actions(task, solution.tied)
+                answers[-1] |= {"iterations": sweeps, "best_actions": best}
             answers[-1] |= {"step": step} if stage else {}
             continue
         if stage:
             out.say(f"\nAfter step {step:,}, the map changes.")
         printing.print_world(out, task, title)
         out.say(verdicts.described(task, "gamma"))
-        _report(out, task, solution, truth)
+        _report(out, task, solution, truth, exact=sweeps is None)
     if args.json:
         out.write(strict_json({**answers[0], "changes": answers[1:]}))
     return 0
 
 
-def _solved(task: Task, policy: str) -> tuple[Truth, Solution, str]:
+def _solved(task: Task, policy: str, sweeps: int | None) -> tuple[Truth, Solution, str]:
     truth, mdp, rules = Truth(task), task.mdp, task.settings
-    solution, title = truth.optimum, "The optimal policy"
+    chances, title = None, "The optimal policy" if sweeps is None else "Value iteration"
     if policy != "optimal":
         fixed = "epsilon" in task.given or rules.epsilon_decay == 1
         epsilon = 1.0 if policy == "random" else rules.epsilon if fixed else rules.epsilon_min
         title = (
             "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
         )
-        values = dynamic_programming.evaluate(
-            mdp, policies.epsilon_greedy(solution.best, epsilon, mdp.allowed), rules.gamma
-        )
-        q = dynamic_programming.action_values(mdp, values, rules.gamma)
-        solution = Solution(mdp, values, q, q.argmax(axis=1))
-    return truth, solution, title
+        chances = policies.epsilon_greedy(truth.optimum.best, epsilon, mdp.allowed)
+    if sweeps is not None:
+        values = dynamic_programming.after_sweeps(mdp, rules.gamma, sweeps, chances)
+        title += f", after {count(sweeps, 'sweep')}"
+    elif chances is not None:
+        values = dynamic_programming.evaluate(mdp, chances, rules.gamma)
+    else:
+        return truth, truth.optimum, title
+    q = dynamic_programming.action_values(mdp, values, rules.gamma)
+    return truth, Solution(mdp, values, q, q.argmax(axis=1)), title
 
 
-def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
+def _report(out: Output, task: Task, solution: Solution, truth: Truth, exact: bool) -> None:
     """The maze comes last, so that it is what stays on the screen."""
     mdp, route = task.mdp, task.mdp.route(solution.policy)
-    _print_route(out, task, solution, route, truth)
+    if exact:
+        _print_route(out, task, solution, route, truth)
     scene = scenes.solved(task, solution, scenes.Scale.of(solution.values[mdp.reachable]))
+    if solution is not truth.optimum:
+        scene = replace(scene, best=solution.tied)
     if task.settings.cols <= _WIDEST:
         texts = [number(value, 4) for value in solution.values.tolist()]
         width = max(map(len, texts)) + 1
@@ -94,6 +109,8 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
         out.fact("V* there", f"{number(truth.optimum.value, 6)}; the arrows are greedy on V")
     if task.maze and mdp.shortest:
         out.fact("shortest route", count(mdp.shortest, "move"))
+    if not exact:
+        return
     intended = " (by intended moves, which chance may change)" if mdp.noisy else ""
     out.fact("route", f"{_FATES[route.outcome]} after {count(route.moves, 'move')}{intended}")
 
