@@ -108,6 +108,19 @@ def test_ctrl_z_suspends_and_the_screen_comes_back(tmp_path):
         assert cells(app) == before
 
 
+def test_a_lesson_opens_from_the_command_line(tmp_path):
+    with launch(tmp_path, "lesson", "wave", "--speed", "max") as app:
+        app.wait_for(r"part 1 of[\s\S]*3  One")
+        app.send("3")
+        app.wait_for("You predicted: One")
+
+
+def test_keys_typed_before_the_first_screen_count(tmp_path):
+    with PtyProbe([QMAZE], env={"XDG_STATE_HOME": str(tmp_path)}) as app:
+        app.send("wcliff\rs")
+        app.wait_for(r"Cliff walking[\s\S]*step 1", 30)
+
+
 def test_a_plain_locale_and_no_colour(tmp_path):
     with launch(tmp_path, "--speed", "max", env={"LANG": "C", "NO_COLOR": "1"}) as app:
         app.send(b"\xff s?")

@@ -52,7 +52,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.controller, self._act = controller, act
         self.top, self.panel, self.verdict = map(CardView, ("top", "panel", "verdict"))
         self.mazes = MazeView(), MazeView()
-        self.page = VerticalScroll(Static(), id="page", can_focus=False)
+        self.prose = Static()
+        self.page = VerticalScroll(self.prose, id="page", can_focus=False)
         self.question = Static(id="asked")
         self.answers = OptionList(id="answers", compact=True)
         self.answers.can_focus = False
@@ -98,7 +99,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if reading is None:
             return
         if before is None or reading.text != before.text:
-            self.page.query_one(Static).update(Group(*reading.text))
+            self.prose.update(Group(*reading.text))
         if before is None or (reading.question, reading.answers) != (
             before.question,
             before.answers,

@@ -190,6 +190,8 @@ def messages_of(sent: str) -> list[Message]:
     """What one character or one whole sequence means. One that Textual does not know is no key."""
     if sent == ESC:
         return [events.Key("escape", ESC)]
+    if sent == "\n":  # enter, typed while the app was still starting
+        return [events.Key("enter", "\r")]
     if sent.startswith(PASTE):
         return [events.Paste(sent[len(PASTE) : -len(END_OF_PASTE)])]
     if len(sent) > 1 and (sent[1] not in "[O" or len(sent) > _LONGEST_KEY):
