@@ -150,6 +150,8 @@ async def test_a_race_is_scored_as_at_home_and_equals_are_a_dead_heat():
         late = engine.train().history.recent_mean("return")
         await app.sees("dead heat", f"return {late:.3g}", "finish: 500")
         assert "Press space to race" not in app.text
+        await app.press("escape")
+        await app.sees(f"return avg {late:.3g}")
 
 
 async def test_every_question_and_its_answers_show_on_the_least_screen():
@@ -285,3 +287,11 @@ async def test_a_run_that_was_solved_before_it_was_watched_is_no_news():
         await app.train()
         await app.press("r", "u", "-", "space")
         await app.sees("TRAINING", "16 moves: the shortest")
+
+
+def test_playback_slows_down_for_prioritized_sweepings_wave():
+    tracked = TrackedRun(engine.start(rows=21, cols=39, algo="prioritized-sweeping"))
+    while not tracked.run.goals:
+        searching = tracked.pace()
+        tracked.train(500)
+    assert tracked.run.episode.length == 0 and tracked.pace() < 20 < searching

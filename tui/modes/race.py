@@ -81,7 +81,7 @@ class Race(Working):
         if not self.training and max(done) > 1.5 * min(done) + 50:
             unfair = f"No fair race yet: {done[0]:,} episodes against {done[1]:,}. 0 restarts both."
             return unfair, Ink.TEXT
-        scores = [lanes.latest(each, score) for each in runs]
+        scores = [each.latest(score) for each in runs]
         ahead = int(scores[1].mean() > scores[0].mean())
         name = names[ahead] if names[0] != names[1] else ("The left", "The right")[ahead]
         mine, theirs = (number(scores[k].mean()) for k in (ahead, 1 - ahead))

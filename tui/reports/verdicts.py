@@ -90,5 +90,5 @@ def verdict(assessment: Assessment) -> str:
     arrives = f", and arrives {share(assessment.arrival)}" if truth.mdp.has_goal else ""
     return (
         f"{'Solved' if assessment.solved else 'Not solved'}: the greedy policy is worth "
-        f"{number(assessment.value)} (best {number(truth.optimum.value)}){arrives}."
+        f"{number(round(assessment.value, 9))} (best {number(truth.optimum.value)}){arrives}."
     )

@@ -6,16 +6,20 @@ from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
 from engine.analysis.progress import Progress, whole_policy
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
-from engine.experiments.statistics import binned
+from engine.experiments.statistics import binned, rolling
+from engine.learners.prioritized_sweeping import PrioritizedSweeping
 from engine.saving.snapshot import snapshot
 from engine.saving.timeline import Timeline
 from engine.support.arrays import Floats
 from engine.training.episode import Step
+from engine.training.history import RECENT
 from engine.training.run import Run
 from engine.training.schedule import ENDLESS
 from engine.training.task import Task
@@ -23,7 +27,8 @@ from tui.reports import scenes, verdicts
 from tui.reports.scenes import Scale, Scene
 from tui.state.jobs import BackgroundJobs
 
-_CURVES = ("return", "reward", "steps", "epsilon")
+_SCORES = "return", "reward", "steps"
+_CURVES = *_SCORES, "epsilon"
 TRAIL = 5
 _HOLDS = 4  # episodes
 LARGE = 12_000  # states; past this, a scene is worked out in the background
@@ -57,6 +62,7 @@ class TrackedRun:
         self.scene: Scene = scenes.blank(run.mdp)
         self.front = run.state
         self.arrival: Arrival | None = None
+        self._searched = 0  # the steps until the first goal, where that sets the pace
         self._arrived_by: int | None = None
         self._curves: dict[str, Floats] = {}
         self._curves_of, self._curves_at = -1, 0.0
@@ -84,13 +90,29 @@ class TrackedRun:
         grow as the cube of time, speed is a function of the steps already taken.
         """
         mdp = self.run.mdp
+        if self._sweeps:
+            return self._sweeping_pace()
         crossing = 9.0 * (mdp.shortest or 16) ** 0.9 * mdp.states
         return float(6 + 3 * crossing / 30 * (self.run.steps / crossing) ** (2 / 3))
 
+    @property
+    def _sweeps(self) -> bool:
+        return isinstance(self.run.learner, PrioritizedSweeping) and self.run.mdp.has_goal
+
+    def _sweeping_pace(self) -> float:
+        """Its wave sets off at the first goal, a cell or more a step. So it slows down there."""
+        run = self.run
+        if not run.goals:
+            return 8 + run.steps * 0.6
+        return 3 + (run.mdp.shortest or 0) / 25 + max(0, run.steps - self._searched) * 0.4
+
     def train(self, steps: int) -> None:
         """Like `advance`, but no further than the end of its training."""
-        schedule = self.run.schedule
-        self.advance(min(steps, schedule.steps - self.run.steps), schedule.episodes)
+        run, searching = self.run, self._sweeps and not self.run.goals
+        until = min(run.schedule.episodes, run.episodes + 1 if searching else ENDLESS)
+        self.advance(min(steps, run.schedule.steps - run.steps), until)
+        if searching:
+            self._searched = run.steps
 
     def advance(self, steps: int, until: int = ENDLESS) -> None:
         """Train. If that is only a few steps, the last ones are kept for the trail."""
@@ -141,13 +163,24 @@ class TrackedRun:
         if Truth.depends_on(before) != Truth.depends_on(self.task):
             self.truth, self.problem = None, ""
 
+    def latest(self, column: str) -> Floats:
+        """The episodes that a score is the mean of: the last third, and at most 100.
+
+        That way, the dreadful first ones soon stop counting.
+        """
+        return self.run.history.recent(column)[-max(1, self.run.episodes // 3) :]
+
     def curves(self, eager: bool) -> dict[str, Floats]:
-        """The history, for sparklines. Twice a second is enough, and spares the link."""
+        """Each score as it has been. Twice a second is enough, and spares the link."""
         run, now = self.run, time.monotonic()
         if self._curves_of != run.episodes and (
             eager or self._curves_of < 0 or now - self._curves_at > 0.5
         ):
             self._curves = {name: binned(run.history[name], 1024) for name in _CURVES}
+            points = len(self._curves["steps"])
+            widest = max(1, round(RECENT * points / max(1, run.episodes)))
+            window = (np.arange(1, points + 1) // 3).clip(1, widest)
+            self._curves |= {name: rolling(self._curves[name], window) for name in _SCORES}
             self._curves_of, self._curves_at = run.episodes, now
         return self._curves
 

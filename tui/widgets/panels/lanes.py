@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from rich.text import Text
 
-from engine.experiments.statistics import rolling
-from engine.support.arrays import Floats
 from engine.support.wording import count, number
-from engine.training.history import RECENT
 from tui.state.tracked_run import TrackedRun
 from tui.style.text import LOOK, Row, inked, line, muted, spread, strong
 from tui.style.theme import Ink
@@ -22,11 +19,6 @@ _ENDS = {"trap": "into a trap", "end": "ends", "loop": "no route"}
 def score_of(runs: Sequence[TrackedRun]) -> str:
     """The return, as on the main screen; but under two discounts, returns can't be compared."""
     return "return" if len({each.run.settings.gamma for each in runs}) == 1 else "reward"
-
-
-def latest(tracked: TrackedRun, score: str) -> Floats:
-    """The episodes that count: the last third, so that the dreadful first ones soon do not."""
-    return tracked.run.history.recent(score)[-max(1, tracked.run.episodes // 3) :]
 
 
 def panel(
@@ -46,7 +38,7 @@ def panel(
 
 
 def _lane(tracked: TrackedRun, ink: int, score: str, width: int) -> list[Text]:
-    run, progress, late = tracked.run, tracked.progress, latest(tracked, score)
+    run, progress, late = tracked.run, tracked.progress, tracked.latest(score)
     facts = [line(muted(f"{score} "), strong(number(late.mean()) if len(late) else UNKNOWN, ink))]
     if progress and run.steps:
         facts.append(
@@ -80,9 +72,7 @@ def _chart(
     curves = []
     for tracked, ink, label in zip(runs, INKS, labels, strict=True):
         values, reach = tracked.curves(eager)[score], tracked.run.episodes / end
-        widest = round(RECENT * len(values) / max(1, tracked.run.episodes))
-        window = (np.arange(1, len(values) + 1) // 3).clip(1, max(1, widest))
-        curves.append(charts.Curve(rolling(values, window), ink, reach, label))
+        curves.append(charts.Curve(values, ink, reach, label))
 
     optima = {each.truth.optimum.value if each.truth else None for each in runs}
     best = optima.pop() if len(optima) == 1 and score == "return" else None

@@ -78,13 +78,13 @@ def curves(tracked: TrackedRun, width: int, height: int, eager: bool) -> list[Ro
     for index, (column, label, ink, name, reference) in enumerate(shown):
         tall = min(12, _shares(height - 2 * gap - 3)[index])
         recent, values = (
-            run.history.recent(column),
+            tracked.latest(column),
             binned(history[column], 2 * (width - charts.SCALE_WIDTH)),
         )
-        now = number(values[-1]) if len(values) else UNKNOWN
+        now = number(round(recent.mean(), 9)) if len(recent) else UNKNOWN
         if column == "epsilon":
             now = number(chooser.level, 2)
-        elif len(values) < run.episodes:  # each point is then a mean
+        elif len(recent) > 1:
             label += " avg"
         against = f"╌ {name} {number(reference)}" if reference is not None and len(recent) else ""
         if gap and rows:
@@ -119,10 +119,12 @@ def measures(tracked: TrackedRun, brief: bool) -> list[Row]:
     best = number(truth.optimum.value) if truth else UNKNOWN
     rows: list[Row] = [
         heading("beside the exact answer"),
-        figure("arrows earn", number(report.value) if report else UNKNOWN, f"best {best}"),
+        figure(
+            "arrows earn", number(round(report.value, 9)) if report else UNKNOWN, f"best {best}"
+        ),
     ]
     if report and report.exploring:
-        value, best = map(number, report.exploring)
+        value, best = (number(round(each, 9)) for each in report.exploring)
         rows.append(figure("exploring earns", value, f"best {best}"))
     elif run.algorithm.on_policy:
         rows.append(figure("exploring earns", UNKNOWN))
