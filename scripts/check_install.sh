@@ -41,8 +41,9 @@ async def main():
     app = QmazeApp(Session([engine.start()]), Look())
     async with app.run_test() as pilot:
         await pilot.press("s")
+        await app.inputs.idle.wait()
         assert app.controller.session.run.steps == 1
-        assert app.main_screen.panels[0].size.width == 36, "the stylesheet was not applied"
+        assert app.main_screen.panel.outer_size.width == 33, "the stylesheet was not applied"
 
 
 asyncio.run(main())
