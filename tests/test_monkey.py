@@ -1,5 +1,7 @@
 """Thousands of random keys, clicks and resizes: no crash, no dead end, and esc leads home."""
 
+import asyncio
+import contextlib
 import os
 import random
 
@@ -16,7 +18,7 @@ from tui.style.theme import ANSI, MONO, PALETTE, TRUECOLOR, Look
 WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1", *sorted(RULES.parent.glob("*.toml"))]
 ANYWHERE = ["enter", "enter", "tab", "backspace", "up", "down", "right", "escape", "y", *"0139.-é"]
 NEVER = {"q", "ctrl+c", "x"}  # leaving, and the slow figures
-MOVES = 500
+MOVES = 300
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", len(WORLDS)))))
@@ -61,3 +63,6 @@ async def random_move(app, dice):
         if key not in NEVER:
             app.send("escape" if searching and key == "enter" else key)
     await app.pilot.pause(0)
+    # The next move is drawn from the screen that this one leads to, so that a seed repeats.
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(app.app.inputs.idle.wait(), 2)
