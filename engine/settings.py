@@ -170,7 +170,9 @@ class Settings:
     ucb_c: float = setting(
         5.0, LEARNING, "c: how much UCB favours a seldom tried move.", low=0, auto=True
     )
-    q_init: float = setting(0.0, LEARNING, "What Q starts at.", auto=True)
+    q_init: float = setting(
+        0.0, LEARNING, "What Q, its guess at each move's worth, starts at.", auto=True
+    )
     random_starts: bool = setting(False, LEARNING, "Start each episode anywhere.")
 
     parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)  # learners', by name
@@ -184,6 +186,11 @@ class Settings:
     def options(self) -> dict[str, Any]:
         """Every value, by flag name."""
         return {**{name: getattr(self, name) for name in CORE}, **self.parameters}
+
+    @property
+    def lasting_epsilon(self) -> float:
+        """ε, once any decay is over."""
+        return self.epsilon if self.epsilon_decay == 1 else self.epsilon_min
 
     if not TYPE_CHECKING:  # or mypy would let any misspelt name pass
 

@@ -191,3 +191,9 @@ def test_an_update_that_is_not_a_number_is_refused():
     with pytest.raises(ArithmeticError):
         table.update(0, 1, float("nan"), 0.1)
     assert table.q == [[1, 2]]
+
+
+def test_with_alpha_one_over_n_the_critic_averages_over_all_of_a_states_moves():
+    run = engine.train("max-bias", algo="actor-critic", alpha="1/n", episodes=60)
+    history = run.history
+    assert run.values[1] == pytest.approx(history["reward"][history["steps"] == 2].mean())

@@ -43,7 +43,7 @@ def canonical(algo: str) -> str:
     """A built-in name, however it was typed; or FILE.py:Class as it is. Loads no code."""
     if ":" in algo:
         return algo
-    name = algo.lower().replace("_", "-")
+    name = algo.lower().replace("_", "-").replace("+", "-plus")
     if name not in BUILT_IN:
         problem = f"{algo!r} is unknown. {did_you_mean(name, BUILT_IN, '')}".rstrip()
         raise SettingError("algo", f"{problem}\nUse {', '.join(BUILT_IN)}, or FILE.py:Class.")

@@ -25,7 +25,7 @@ class ActorCritic(Learner):
     summary: ClassVar[str] = "Learns a policy directly, and V to judge it."
     on_policy: ClassVar[bool] = True
     learns_q: ClassVar[bool] = False
-    update_note: ClassVar[str] = "the critic's δ then moves the actor's preferences, H"
+    update_note: ClassVar[str] = "the same δ moves the actor's preferences, H"
     saves: ClassVar[tuple[str, ...]] = ("critic",)
     ACTOR_ALPHA: ClassVar[Any] = parameter(0.1, "The actor's step size; α is the critic's.", low=0)
     actor_alpha: float
@@ -52,12 +52,18 @@ class ActorCritic(Learner):
         future = 0.0 if terminated else self.critic.q[next_state][0]
         target = reward + self.gamma * future
         delta = target - self.critic.q[state][0]
-        self.critic.update(state, 0, target, self.alpha, reward, future)
+        self.critic.update(state, 0, target, self.critic_alpha(state), reward, future)
 
         chances, row = softmax(self.table.rows[state], 1.0), self.table.rows[state]
         for each in row.actions:
             gradient = (1.0 if each == action else 0.0) - chances[each]
             self.table.update(state, each, row.q[each] + delta * gradient, self.actor_alpha)
+
+    def critic_alpha(self, state: State) -> float:
+        """Where α is 1/n, the critic counts visits to the state, whatever the move."""
+        if (times_taken := self.times_taken) is None:
+            return self.alpha
+        return 1 / max(1.0, sum([times_taken(state, each) for each in self.table.actions]))
 
     def needs_next_action(self) -> bool:
         return False

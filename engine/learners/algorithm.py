@@ -85,4 +85,17 @@ class Algorithm:
 
 
 # Arguments of the calls that take settings, and the other columns of a sweep's records.
-_RESERVED = "world", "seeds", "executor", "axes", "steps", "falls", "solved", "error"
+_RESERVED = (
+    "world",
+    "seeds",
+    "executor",
+    "progress",
+    "legend",
+    "start",
+    "goal",
+    "axes",
+    "steps",
+    "falls",
+    "solved",
+    "error",
+)

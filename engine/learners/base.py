@@ -24,6 +24,7 @@ class Learner:
     summary: ClassVar[str] = ""
     on_policy: ClassVar[bool] = False  # it learns the value of its own exploring policy, not Q*
     learns_q: ClassVar[bool] = True  # if not, `table` ranks the actions, and `critic` holds V
+    queues: ClassVar[bool] = False  # a step is only queued, and learned from in its turn
     update_note: ClassVar[str] = ""  # said under each explained update
     effort: ClassVar[float] = 1.0  # how many times the usual episodes it needs
     defaults: ClassVar[dict[str, Any]] = {}  # settings that suit it better than the usual ones
@@ -90,6 +91,10 @@ class Learner:
     def needs_next_action(self) -> bool:
         """Whether the next action is chosen before the update. If not, `learn` is given −1."""
         return True
+
+    def note_on_step(self, updated: bool) -> str:
+        """A few words for the app to say under the step that was just taken."""
+        return self.update_note if updated else ""
 
     def alpha_for(self, state: State, action: Action, later: int = 0) -> float:
         """The step size for a move other than the latest, which differs only where α is 1/n.

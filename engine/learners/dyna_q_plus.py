@@ -16,7 +16,7 @@ class DynaQPlus(DynaQ):
 
     title: ClassVar[str] = "Dyna-Q+"
     summary: ClassVar[str] = "Dyna-Q, drawn to moves long untried."
-    update_note: ClassVar[str] = "each replay adds κ√τ to its reward"
+    update_note: ClassVar[str] = "a replay of a move τ steps untried pays κ√τ more"
     saves: ClassVar[tuple[str, ...]] = ("model", "tried", "last_made", "time")
     KAPPA: ClassVar[Any] = parameter(1e-3, "κ: the weight of Dyna-Q+'s bonus.", low=0)
     kappa: float

@@ -68,3 +68,10 @@ class MonteCarlo(Learner):
                 self.table.update(state, action, return_, alpha, reward, future)
         self.episode.clear()
         self.seen.clear()
+
+    def note_on_step(self, updated: bool) -> str:
+        return (
+            "γ multiplies the whole return that followed"
+            if updated
+            else "it waits for the episode's end"
+        )

@@ -7,6 +7,7 @@ from engine.learners.parameters import parameter
 from engine.learners.table import Table
 from engine.settings import Settings
 from engine.support.native import Action, State, mypyc_attr
+from engine.support.wording import number
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -16,7 +17,6 @@ class NStepSarsa(Learner):
     title: ClassVar[str] = "n-step SARSA"
     summary: ClassVar[str] = "Waits for n real rewards, then uses Q."
     on_policy: ClassVar[bool] = True
-    update_note: ClassVar[str] = "an earlier move; γ multiplies its later rewards and then Q"
     defaults: ClassVar[dict[str, Any]] = {"ucb": {"n": 1}}  # as with long traces, in SARSA(λ)
     saves: ClassVar[tuple[str, ...]] = ("waiting", "rest")
     N: ClassVar[Any] = parameter(4, "How many real rewards a target has.", low=1, high=1000)
@@ -45,6 +45,15 @@ class NStepSarsa(Learner):
         """The last few moves make do with fewer rewards."""
         while self.waiting:
             self.update_earliest()
+
+    def note_on_step(self, updated: bool) -> str:
+        if not updated:
+            return f"it has {len(self.waiting)} of the {self.n} rewards that it waits for"
+        if not self.waiting:
+            return "" if self.n == 1 else "the episode is over, so no move waits any longer"
+        rewards = ", ".join(number(reward) for _, _, reward in self.waiting[:5])
+        more = ", …" if len(self.waiting) > 5 else ""
+        return f"γ multiplies the rewards since ({rewards}{more}), and then Q = {number(self.rest)}"
 
     def update_earliest(self) -> None:
         """The target is G = R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ Q(Sₙ, Aₙ)."""

@@ -16,8 +16,8 @@ class PrioritizedSweeping(DynaQ):
 
     title: ClassVar[str] = "Prioritized sweeping"
     summary: ClassVar[str] = "Replays backwards from each surprise."
+    queues: ClassVar[bool] = True
     defaults: ClassVar[dict[str, Any]] = {"alpha": 1, "epsilon": 0.05}
-    update_note: ClassVar[str] = "the most urgent move in its queue goes first"
     saves: ClassVar[tuple[str, ...]] = ("model", "ways_in", "queue", "priority")
     THETA: ClassVar[Any] = parameter(1e-4, "θ: the least change that is worth a replay.", low=0)
     theta: float
@@ -71,3 +71,8 @@ class PrioritizedSweeping(DynaQ):
             if self.priority.get((state, action)) == -urgency:
                 del self.priority[state, action]
                 return state, action
+
+    def note_on_step(self, updated: bool) -> str:
+        if updated:
+            return f"the most urgent move goes first; {len(self.priority)} still wait"
+        return "no surprise above θ, so its queue is empty"
