@@ -138,21 +138,21 @@ def test_bad_legends(read, legend):
         ("", ": there is no grid"),
         ("..G", ": there is no start"),
         ("S..", ": there is no goal"),
-        ("Title here\nS..\n.SG", ":3:2: second start 'S' (the first is at 2:1)"),
-        ("%P..%", ":1:4: second goal '.'"),
+        ("Title here\nS..\n.SG", ":3:2: second start (the first is at 2:1)"),
+        ("%P..%", ":1:4: second goal"),
         ("S, 1, F", ":1:7: the goal cannot be reached"),
         ("STG", ":1:3: the goal cannot be reached"),
-        ("..x\nS.G", ":1:3: unknown symbol 'x'"),
+        ("..?\nS.G", ":1:3: unknown symbol '?'"),
         ("S.F\n#.G", ":1:3: unknown symbol 'F'"),
         ("S\x1b[2JG", r":1:2: unknown symbol '\x1b'"),
-        ("NaN,0,1\n0,0,0\n0,0,0", ":1:1: 'NaN' is no cell"),
+        ("NaN,0,1\n0,0,0\n0,0,0", ":1:1: unknown symbol 'NaN'"),
         ("0,,0\n0,0,0", ":1:3: an empty cell"),
         ("S..\n..\n..G", ":2:3: this row's length is 2"),
         ("00\n00\n\n00", ":3: a blank line splits"),
         ("A #  \n# # #\n    B", ": every second column is blank"),
-        ("0 0 0 1 1 1\n0 1 0 1 0 1\n0 2 1 0 0 1\n1 0 1 1 1 0", ":1: this is no grid"),
+        ("0 0 0 1 1 1\n0 1 0 1 0 1\n0 2 1 0 0 1\n0 3 1 0 0 1\n0 4 1 1 1 0", ":1: this is no grid"),
         ("+--+--+\n|S| G |\n+--+--+", ":2:2: 'S|' is neither"),
-        (b"\x89PNG\0\0", ": this is a binary file"),
+        (b"\x89PNG\0\0", ": this is a picture"),
         ("S.G".encode("utf-16"), ": this is a binary file, or text in UTF-16"),
         ("Café\nS.G".encode("latin-1"), ":1: this is a binary file, or text that is not UTF-8"),
         pytest.param("SG" + "." * 500, ": the maze is 1×502, which is past the limit", id="wide"),
@@ -244,7 +244,7 @@ def test_a_maze_reads_back_the_same_or_is_not_saved(folder, maze, name):
         assert load_world(folder / name).maze == maze
 
 
-@pytest.mark.parametrize("name", BUILT_IN_WORLDS)
+@pytest.mark.parametrize("name", [each for each in BUILT_IN_WORLDS if load_world(each).maze])
 def test_a_saved_world_keeps_its_settings(tmp_path, name):
     task = engine.make_task(name, wind=0.125, alpha=1e-7, random_starts=True)
     save_world(task, tmp_path / "saved.toml")
@@ -281,7 +281,7 @@ def test_a_sheet_with_ones_for_walls_and_empty_cells_for_floor(tmp_path):
 )
 def test_where_zero_may_be_the_wall_it_asks(rows, moves):
     Path("maze.txt").write_text(rows.replace(" ", "\n"))
-    with pytest.raises(engine.QmazeError, match="add --legend wall=0,floor=1"):
+    with pytest.raises(engine.QmazeError, match="--legend wall=0,floor=1"):
         engine.load_world("maze.txt")
     assert engine.make_task(engine.load_world("maze.txt", "wall=0,floor=1")).mdp.shortest == moves
 

@@ -1,5 +1,6 @@
 """Mazes and worlds as text.
 
-A file becomes lines (`source`), lines become rows of symbols (`layouts`, `drawing`), and a legend
-gives each symbol a meaning (`legends`, `margins`, `maze_file`). `world_file` adds settings.
+A maze is cut into a grid of tokens (`tokens`, after `headers`; or `literals`, or `drawing`), and a
+legend turns each token into a tile (`legends`, `margins`, `reading`). Where that fails, `maze_file`
+looks for flags that would work. `world_file` adds settings.
 """

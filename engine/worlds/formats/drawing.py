@@ -9,25 +9,24 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+import numpy as np
 
 from engine.support.wording import quoted
 from engine.worlds.formats.source import Fault, Row
-from engine.worlds.tiles import FLOOR, GOAL, START, WALL
+from engine.worlds.formats.tokens import Grid, Tokens
+from engine.worlds.maze import Cell
+from engine.worlds.tiles import FLOOR, WALL
 
 _POSTS = "+oO"
 _TOP = re.compile(r"\s*[+oO](?=.*-)[-+\w ]+[+oO]\s*")
 
 
-def is_drawing(lines: Sequence[Row]) -> bool:
-    top = next(line.text for line in lines if not line.blank)
-    return _TOP.fullmatch(top) is not None
-
-
-def rooms(lines: Sequence[Row]) -> list[Row]:
-    """The drawing as rows of walls and floor, with any letters in it kept as they are."""
-    top = next(line.text for line in lines if not line.blank)
+def drawn(lines: Sequence[Row]) -> Grid | None:
+    """If they are a drawing: its walls and floor, with any letters kept as they are."""
+    if not _TOP.fullmatch(top := next(line.text for line in lines if not line.blank)):
+        return None
     left = len(top) - len(top.lstrip())
     post = top[left]
     fences = [index for index, line in enumerate(lines) if line.text[left : left + 1] == post]
@@ -42,7 +41,8 @@ def rooms(lines: Sequence[Row]) -> list[Row]:
         if below == above + 1:
             raise lines[below].fault(left, "a line of rooms is missing above this line of walls.")
         rows += [_band(lines[above + 1 : below], posts), _row(lines[below], posts)]
-    return rows
+    cells = [Tokens(row.text, row.line, row.columns) for row in rows]
+    return Grid(cells, ("drawn with two moves from room to room",), _ends(rows))
 
 
 def _band(lines: Sequence[Row], posts: Sequence[int]) -> Row:
@@ -50,13 +50,12 @@ def _band(lines: Sequence[Row], posts: Sequence[int]) -> Row:
     rows = [_row(line, posts) for line in lines if not line.blank] or [_row(lines[0], posts)]
     marked = [row for row in rows if set(row.text) - {WALL, FLOOR}] or rows[:1]
     for row in rows:
-        if _walls(row) != _walls(rows[0]) or row in marked[1:]:
+        if (
+            re.sub("[^#]", FLOOR, row.text) != re.sub("[^#]", FLOOR, rows[0].text)
+            or row in marked[1:]
+        ):
             raise Fault("this line differs from another in the same row of rooms.", row.line)
     return marked[0]
-
-
-def _walls(row: Row) -> list[bool]:
-    return [each == WALL for each in row.text]
 
 
 def _row(line: Row, posts: Sequence[int]) -> Row:
@@ -82,20 +81,14 @@ def _cell(line: Row, first: int, end: int) -> tuple[str, int]:
     return drawn, line.column(at)
 
 
-def with_ends(rows: Sequence[Row]) -> list[Row]:
+def _ends(rows: Sequence[Row]) -> dict[str, Cell]:
     """With no letters, two gaps in the outer wall are the ends; with no gaps, two corners are."""
     if any(set(row.text) - {WALL, FLOOR} for row in rows) or len(rows) < 3:
-        return list(rows)
-    bottom, right = len(rows) - 1, len(rows[0].text) - 1
-    gaps = [
-        (row, col)
-        for row in range(bottom + 1)
-        for col in (range(right + 1) if row in (0, bottom) else (0, right))
-        if rows[row].text[col] == FLOOR
+        return {}
+    gaps = np.array([[*row.text] for row in rows]) == FLOOR
+    gaps[1:-1, 1:-1] = False
+    ends = [(int(row), int(col)) for row, col in np.argwhere(gaps)] or [
+        (1, 1),
+        (len(rows) - 2, gaps.shape[1] - 2),
     ]
-    ends, marked = gaps or [(1, 1), (bottom - 1, right - 1)], list(rows)
-    if len(ends) == 2:
-        for (row, col), mark in zip(ends, (START, GOAL), strict=True):
-            text = marked[row].text
-            marked[row] = replace(marked[row], text=text[:col] + mark + text[col + 1 :])
-    return marked
+    return {"start": ends[0], "goal": ends[1]} if len(ends) == 2 else {}

@@ -1,98 +1,94 @@
-"""What the symbols in a maze file mean. To read a new form, add a line to LEGENDS."""
+"""What the tokens of a maze mean. To read a new form, add a line to LEGENDS."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from engine.errors import QmazeError
 from engine.support.wording import quoted
 from engine.worlds.tiles import CLIFF, FLOOR, GOAL, START, TRAP, WALL
 
 ROLES = {"wall": WALL, "floor": FLOOR, "start": START, "goal": GOAL, "trap": TRAP, "cliff": CLIFF}
-EXAMPLE = "--legend 'wall=w,floor=-,start=a,goal=g'"
-_SPELT_OUT = {"space": " ", "comma": ","}
+SPELT_OUT = {"space": " ", "comma": ","}
 
 
-@dataclass(frozen=True)
-class Legend:
+class Legend(NamedTuple):
     name: str
-    meaning: Mapping[str, str]  # from the file's symbols to our own
-    one_goal: bool = False
+    meaning: Mapping[str, str]  # from the file's tokens to our own symbols
 
-    @classmethod
-    def of(cls, name: str, **roles: str) -> "Legend":
-        """From the symbols for each role, which may be written in either case."""
-        meaning = {each: ROLES[role] for role, symbols in roles.items() for each in symbols}
-        return cls(name, {**_other_case(meaning), **meaning})
-
-    def symbol(self, ours: str) -> str:
-        """How this legend writes one of our symbols."""
-        return next((each for each in reversed([*self.meaning]) if self.meaning[each] == ours), "")
-
-    def key(self, text: str) -> str:
-        """What each symbol in `text` means, in words."""
-        used = set(text)
+    def key(self, used: Collection[str]) -> str:
+        """What each of these tokens means, in words."""
         return ", ".join(
-            f"{'space' if each == ' ' else each} {role}"
+            f"{each.strip() or 'space'} {role}"
             for role, ours in ROLES.items()
             for each in sorted(used)
             if self.meaning.get(each) == ours
         )
 
 
-def _other_case(meaning: Mapping[str, str]) -> dict[str, str]:
-    return {each.swapcase(): ours for each, ours in meaning.items() if len(each.swapcase()) == 1}
+def _legend(name: str, **roles: str) -> Legend:
+    meaning = {each: ROLES[role] for role, symbols in roles.items() for each in symbols}
+    return Legend(name, {**{each.swapcase(): ours for each, ours in meaning.items()}, **meaning})
 
 
-_PLAIN = {"wall": "#", "floor": " ."}
-_MATRIX = {"wall": "1", "floor": "0", "start": "S"}
-OURS = Legend.of("qmaze symbols", **_PLAIN, start="S", goal="G", trap="T", cliff="C")
+_PLAIN, _MATRIX = {"wall": "#", "floor": " ."}, {"wall": "1", "floor": "0"}
+_ENDS = [
+    {"start": "S", "goal": "G", "trap": "T", "cliff": "C"},
+    *({"start": start, "goal": goal} for start, goal in ("SF", "SE", "AB")),
+]
+PAC_MAN = _legend("a Pac-Man layout", wall="%", floor=" ", start="P", goal=".")
 LEGENDS = (
-    OURS,
-    Legend.of("a FrozenLake map", floor="F", start="S", goal="G", trap="H"),
-    Legend.of("a mazelib maze", **_PLAIN, start="S", goal="E"),
-    Legend.of("a MushroomRL grid", **_PLAIN, start="S", goal="G", trap="*"),
-    Legend.of("an A-to-B maze", **_PLAIN, start="A", goal="B"),
-    replace(Legend.of("a Pac-Man layout", wall="%", floor=" ", start="P", goal="."), one_goal=True),
-    Legend.of("a sheet with 1 for walls", wall="1", floor=" ", start="S", goal="G", trap="T"),
-    Legend.of("a 0/1 matrix", **_MATRIX, goal="G", trap="T", cliff="C"),
-    Legend.of("a 0/1 matrix", **_MATRIX, goal="F"),
-    Legend.of("a 0/1 matrix", **_MATRIX, goal="E"),
+    _legend("qmaze symbols", **_PLAIN, **_ENDS[0]),
+    _legend("a FrozenLake map", floor="F", start="S", goal="G", trap="H"),
+    _legend("a mazelib maze", **_PLAIN, start="S", goal="E"),
+    _legend("a MushroomRL grid", **_PLAIN, start="S", goal="G", trap="*"),
+    _legend("an A-to-B maze", **_PLAIN, start="A", goal="B"),
+    _legend("a maze with a finish", **_PLAIN, start="S", goal="F"),
+    PAC_MAN,
+    _legend("a sheet with 1 for walls", wall="1", floor=" ", start="S", goal="G", trap="T"),
+    *(_legend("a 0/1 matrix", **_MATRIX, **each) for each in _ENDS),
+    *(_legend("a maze of Xs", wall="X", floor=" .", **each) for each in _ENDS),
+    *(_legend("a maze of blocks", wall="█▓■⬛", floor=" .·░□⬜", **each) for each in _ENDS),
 )
 
 
-def closest(legends: Sequence[Legend], text: str) -> Legend:
-    """The first legend that explains all of `text`, or else the one that explains most."""
-    counts = Counter(text.replace(" ", ""))
-    return max(legends, key=lambda legend: sum(counts[each] for each in legend.meaning))
+def closest(legends: Sequence[Legend], tokens: Iterable[str]) -> Legend:
+    """The first legend that explains most of the tokens, and if it can, finds both ends."""
+    used = {*tokens} - {" "}
+
+    def fit(legend: Legend) -> tuple[int, int]:
+        meant = [legend.meaning[each] for each in used & legend.meaning.keys()]
+        return len(meant), len({START, GOAL} & {*meant})
+
+    return max(legends, key=fit)
 
 
-def parse_legend(text: str) -> Legend:
-    """A legend from ROLE=SYMBOLS pairs. Our own symbols fill in what it leaves unsaid."""
+def overlaid(text: str | None, tokens: Collection[str] = ()) -> Sequence[Legend]:
+    """Each of LEGENDS, where it fills in what the user's ROLE=SYMBOLS pairs leave unsaid."""
+    if text is None:
+        return LEGENDS
     given: dict[str, str] = {}
-    for pair in re.split(r",(?=\s*\w+\s*=)", text):
-        ours, symbols = _parse_pair(pair)
-        for each in symbols:
-            if given.setdefault(each, ours) != ours:
+    for ours, symbols in map(_pair, re.split(r",(?=\s*\w+\s*=)", text)):
+        for each in [symbols] if symbols in tokens else symbols:  # -1 may be one token, or two
+            if given.setdefault(each, ours) != ours and tokens:
                 raise QmazeError(f"--legend: {each!r} has two meanings. Keep one.")
+    other_case = {each.swapcase(): ours for each, ours in given.items()}
     replaced = {START, GOAL} & set(given.values())
-    kept = {each: ours for each, ours in OURS.meaning.items() if ours not in replaced}
-    unsaid = {**_other_case(given), **kept}
-    unsaid = {each: ours for each, ours in unsaid.items() if each not in given}
-    return Legend("your legend's symbols", {**unsaid, **given})
+    kept = (
+        {x: ours for x, ours in each.meaning.items() if ours not in replaced} for each in LEGENDS
+    )
+    return [Legend("your legend's symbols", {**other_case, **each, **given}) for each in kept]
 
 
-def _parse_pair(pair: str) -> tuple[str, str]:
+def _pair(pair: str) -> tuple[str, str]:
     role, _, symbols = pair.partition("=")
     role, symbols = role.strip().lower(), symbols.strip() or symbols[:1]
-    if len(symbols) > 1:
-        symbols = symbols.removesuffix(",")
+    symbols = symbols.removesuffix(",") or symbols
     if role not in ROLES or not symbols:
         raise QmazeError(
-            f"--legend: {quoted(pair)} is not ROLE=SYMBOLS, as in {EXAMPLE}.\n"
+            f"--legend: {quoted(pair)} is not ROLE=SYMBOLS, as in wall=w,start=a,goal=g.\n"
             f"The roles are {', '.join(ROLES)}."
         )
     if len(symbols) > 1 and "," in symbols:
         raise QmazeError(f"--legend: in {quoted(pair)}, write the symbols with nothing between.")
-    return ROLES[role], _SPELT_OUT.get(symbols.lower(), symbols)
+    return ROLES[role], SPELT_OUT.get(symbols.lower(), symbols)

@@ -5,12 +5,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from engine.errors import QmazeError
+from engine.settings import MAX_SIDE
 from engine.support.wording import printable
 
-MOST_BYTES = 2 * 2**20
-LINE_END = re.compile(r"\r\n|\r|\n")
+PAST_THE_LIMIT = f"past the limit of {MAX_SIDE}×{MAX_SIDE} cells"
+_MOST_BYTES = 2 * 2**20
+_MOST_LINES = 8 * MAX_SIDE  # room for the largest maze, drawn with tall rooms
 
 
 class Fault(Exception):
@@ -55,16 +58,24 @@ class Row:
         return Fault(problem, self.line, self.column(index))
 
 
+def indent(lines: Sequence[Row], blank: str = " ") -> int:
+    """How many of these blanks all the lines begin with."""
+    return min(len(line.text) - len(line.text.lstrip(blank)) for line in lines if not line.blank)
+
+
+def numbered(text: str) -> list[Row]:
+    """The lines of a text. One with far too many is refused before any is looked at."""
+    lines = re.split(r"\r\n|\r|\n", text.rstrip("\r\n"), maxsplit=_MOST_LINES)
+    if len(lines) > _MOST_LINES:
+        raise Fault(f"there are over {_MOST_LINES:,} lines, which is {PAST_THE_LIMIT}.")
+    return [Row.of(line, number) for number, line in enumerate(lines, start=1)]
+
+
 def read_text(path: Path) -> str:
-    """The whole of a file or a pipe, so long as it is text and within the limit."""
-    try:
-        data = _read_bytes(path)
-    except IsADirectoryError:
-        raise Fault("this is a folder. Name a file in it.") from None
-    except (OSError, ValueError) as error:
-        raise Fault(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
-    if len(data) > MOST_BYTES:
-        raise Fault(f"this is past the limit of {MOST_BYTES >> 20} MB for a file.")
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
     advice = "Save it as plain text or CSV, in UTF-8."
     if b"\0" in data:
         raise Fault(f"this is a binary file, or text in UTF-16. {advice}")
@@ -75,11 +86,22 @@ def read_text(path: Path) -> str:
         raise Fault(f"this is a binary file, or text that is not UTF-8. {advice}", line) from None
 
 
-def _read_bytes(path: Path) -> bytes:
-    with open(path, "rb", opener=_open_at_once) as file:
-        if file.isatty():
-            raise Fault("this is a terminal. Name a file.")
-        return file.read(MOST_BYTES + 1)
+def read_bytes(path: Path) -> bytes:
+    try:
+        with open(path, "rb", opener=_open_at_once) as file:
+            if file.isatty():
+                raise Fault("this is a terminal. Name a file.")
+            return within_limit(file)
+    except IsADirectoryError:
+        raise Fault("this is a folder. Name a file in it.") from None
+    except (OSError, ValueError) as error:
+        raise Fault(f"cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def within_limit(file: IO[bytes]) -> bytes:
+    if len(data := file.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+        raise Fault(f"this is past the limit of {_MOST_BYTES >> 20} MB for a file.")
+    return data
 
 
 def _open_at_once(path: str, flags: int) -> int:
