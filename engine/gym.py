@@ -6,13 +6,14 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Discrete
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.api import Place, make_task
 from engine.errors import QmazeError
 from engine.support.arrays import Floats, Ints
 from engine.worlds.from_gym.tables import Outcome, transitions
 from engine.worlds.from_gym.world import ACTION_ORDERS
+from engine.worlds.picture import AGENT, GROUND, colours
 
 
 class MazeEnv(gymnasium.Env[Any, Any]):
@@ -21,13 +22,13 @@ class MazeEnv(gymnasium.Env[Any, Any]):
     `world` and `settings` are as for `engine.train`.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's own form)
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's own form)
 
     def __init__(
         self, world: Place = None, render_mode: str | None = None, **settings: Any
     ) -> None:
-        if render_mode not in (None, "ansi"):
-            raise QmazeError(f"render_mode is {render_mode!r}. Use 'ansi' or None.")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise QmazeError(f"render_mode is {render_mode!r}. Use 'ansi', 'rgb_array' or None.")
         self.render_mode = render_mode
         self.task = make_task(world, **settings)
         mdp = self.task.mdp
@@ -87,10 +88,10 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         return {"action_mask": allowed[self.state].astype(np.int8)} if self._masked else {}
 
     def render(self) -> Any:
-        """The maze as text, with the agent as @."""
+        """The maze as pixels; or as text, with the agent as @."""
         maze = self.task.maze
-        if self.render_mode is None:
-            return None
+        if self.render_mode != "ansi":
+            return self._pixels() if self.render_mode else None
         if maze is None:
             return f"state {self.state}\n"
         picture = [list(line) for line in maze.lines]
@@ -98,6 +99,20 @@ class MazeEnv(gymnasium.Env[Any, Any]):
             row, col = maze.cell(self.state)
             picture[row][col] = "@"
         return "".join("".join(line) + "\n" for line in picture)
+
+    def _pixels(self) -> NDArray[np.uint8]:
+        """A world with no map is a row of its states."""
+        maze, states = self.task.maze, self.task.mdp.states
+        cells = colours(maze) if maze else np.full((1, states, 3), GROUND, np.uint8)
+        size = max(2, min(32, 640 // max(cells.shape[:2])))
+        image = cells.repeat(size, axis=0).repeat(size, axis=1)
+        if self.state is not None:
+            top, left = (size * each + size // 4 for each in divmod(self.state, cells.shape[1]))
+            image[top : top + size // 2, left : left + size // 2] = AGENT
+        return image
+
+
+gymnasium.register("Maze-v0", f"{__name__}:MazeEnv")
 
 
 def env_policy(env: gymnasium.Env[Any, Any], policy: ArrayLike) -> Ints:

@@ -150,7 +150,7 @@ def test_every_command_takes_it(qmaze, world, command):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("tiles.A = {}", "3:2: no tile is called 'B'"),
+        ("tiles.A = {}", "3:2: unknown symbol 'B'"),
         (
             "tiles.B = {}\ntiles.A = { rewrd = 1 }",
             "6:13: tiles.A.rewrd: a tile has no such key. Did you mean reward?",

@@ -47,6 +47,9 @@ class MDP:
     live: Flags  # states that an agent can act in; the others end at once and pay nothing
     noise: Floats | None  # the standard deviation of each reward
 
+    def __repr__(self) -> str:
+        return f"<MDP: {self.states:,} states, {self.actions} actions>"
+
     def __init__(
         self,
         prob: ArrayLike,

@@ -15,7 +15,7 @@ from engine.settings import CORE, Options, Settings, check
 from engine.training.task import Task
 from engine.worlds.maze import Maze
 from engine.worlds.tiles import Tile
-from engine.worlds.world import LIKE_A_STEP, Change, World
+from engine.worlds.world import LIKE_A_STEP, Change, Names, World
 
 _LABELS = {"name": str, "title": str, "note": str, "generated": bool, "edited": bool}
 _LISTS = "flags", "like_a_step", "learners"
@@ -40,6 +40,7 @@ def describe_task(
             "experiment": dict(world.experiment),
             "maze": world.maze and asdict(world.maze),
             "changes": [{"step": step, "maze": asdict(maze)} for step, maze in world.changes],
+            "names": world.names,
             "table": keep([each for each in table if each is not None]),
         },
         "stage": task.stage,
@@ -63,6 +64,8 @@ def described_task(described: dict[str, Any], arrays: Callable[[list[int]], list
         changes=tuple(Change(typed(each["step"], int), _maze(each["maze"])) for each in changes),
         **labels,
     )
+    if about.get("names"):
+        world = replace(world, names=_names(about["names"], world))
     stage = typed(described.get("stage", 0), int)
     if not (set(world.like_a_step) <= set(LIKE_A_STEP) and 0 <= stage <= len(changes)):
         raise ValueError("no world is like this")
@@ -112,6 +115,15 @@ def _checked(options: Options, algorithm: Algorithm) -> dict[str, Any]:
 def _maze(about: dict[str, Any]) -> Maze:
     tiles = {symbol: Tile(**keys) for symbol, keys in about.get("tiles", {}).items()}
     return Maze(_words(about["lines"]), tuple(about["push"]), tiles)
+
+
+def _names(about: list[Any], world: World) -> Names:
+    states, actions = about
+    names, table = Names(_words(states), tuple(map(_words, actions))), typed(world.table, MDP)
+    counts = (table.allowed.sum(axis=1) * table.live).tolist()
+    if len(names.states) != table.states or list(map(len, names.actions)) != counts:
+        raise ValueError("these are not this table's names")
+    return names
 
 
 def _words(value: object) -> tuple[str, ...]:

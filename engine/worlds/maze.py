@@ -11,7 +11,7 @@ from engine.errors import QmazeError, TileError
 from engine.mdp.graph import Graph
 from engine.settings import MAX_SIDE
 from engine.support.arrays import Codes, Flags
-from engine.worlds.tiles import KINDS, STANDARD, START, Tile, check_symbol
+from engine.worlds.tiles import FLOOR, KINDS, STANDARD, START, Tile, check_symbol
 
 Cell = tuple[int, int]  # (row, col) from the top left
 
@@ -53,8 +53,25 @@ class Maze:
         if self.legend[to].kind == "wall":
             raise TileError(symbol, "to", f"{to!r} is a wall, where nothing can land.")
 
+    def magnified(self, times: int) -> "Maze":
+        """With each cell made a square of so many to a side. The start is the first of its own."""
+        text = "".join(
+            ("".join(symbol * times for symbol in line) + "\n") * times for line in self.lines
+        )
+        before, start, after = text.partition(START)
+        lines = f"{before}{start}{after.replace(START, FLOOR)}".splitlines()
+        return Maze(tuple(lines), tuple(np.repeat(self.push, times).tolist()), self.tiles)
+
     def __str__(self) -> str:
         return "\n".join(self.lines)
+
+    def __repr__(self) -> str:
+        return f"<Maze: {self.rows}×{self.cols}>"
+
+    def _repr_html_(self) -> str:
+        from engine.support.html import captioned
+
+        return captioned(str(self), "")
 
     def __getitem__(self, cell: Cell) -> str:
         return self.lines[cell[0]][cell[1]]

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 from engine.errors import QmazeError
 from engine.learners import BUILT_IN
 from engine.mdp import MDP
+from engine.options import overruled
 from engine.settings import Options, Settings
+from engine.support.arrays import Flags, Floats
+from engine.support.wording import number
 from engine.worlds.dynamics import maze_mdp
 from engine.worlds.maze import Maze
 
 LIKE_A_STEP = "goal_reward", "bump_reward"  # the rewards that may follow the step reward
-_OVERRULES = {
-    "alpha": "alpha_final",
-    "wind": "slip",
-    "slip": "wind",
-    "total_steps": "episodes",
-    "episodes": "total_steps",
-}
 
 
 class Change(NamedTuple):
@@ -28,9 +25,16 @@ class Change(NamedTuple):
     maze: Maze
 
 
+class Names(NamedTuple):
+    """What a table's states are called, and the actions of each."""
+
+    states: tuple[str, ...]
+    actions: tuple[tuple[str, ...], ...]
+
+
 @dataclass(frozen=True, eq=False)
 class World:
-    """A maze, a ready-made table, or a table with a maze to draw it by."""
+    """A maze, a ready-made table, or a table with a maze or names to draw it by."""
 
     maze: Maze | None = None
     table: MDP | None = None  # if there is one, it holds all the rules
@@ -46,6 +50,7 @@ class World:
     learners: tuple[str, ...] = ()
     for_seed: "Callable[[int], World] | None" = None  # if each seed gives a map of its own
     changes: tuple[Change, ...] = ()  # after n of them, the world is at stage n
+    names: Names | None = None
 
     def __post_init__(self) -> None:
         if self.maze is None and self.table is None:
@@ -57,6 +62,34 @@ class World:
             if self.table or (self.maze and maze.shape != self.maze.shape):
                 raise QmazeError("map: a change must keep the rows and columns of the first map.")
             before = step
+
+    def __str__(self) -> str:
+        size = (
+            "{}×{}".format(*self.maze.shape)
+            if self.maze
+            else f"{self.mdp(Settings()).states:,} states"
+        )
+        return f"{self.name or self.title or 'a maze'} ({size})"
+
+    def __repr__(self) -> str:
+        return f"<World: {self}>"
+
+    def _repr_html_(self) -> str:
+        return self.shown(f"{self}\n{self.note}".strip())
+
+    def shown(self, caption: str, values: Floats | None = None, best: Flags | None = None) -> str:
+        """For a notebook: with each state's value and best actions, if they are given."""
+        from engine.support import html  # only a notebook has any use for these
+        from engine.worlds.picture import as_html
+
+        if self.maze or values is None or best is None:
+            return html.captioned(caption, as_html(self.maze, values, best) if self.maze else "")
+        states, actions = self.names or (range(len(values)), [range(best.shape[1])] * len(values))
+        rows = [
+            [str(name), number(value, 5), " ".join(map(str, compress(own, chosen)))]
+            for name, value, own, chosen in zip(states, values, actions, best, strict=True)
+        ]
+        return html.captioned(caption, html.table(["state", "value", "best"], rows))
 
     @property
     def has_tiles(self) -> bool:
@@ -94,13 +127,9 @@ class World:
     def settings_for(self, given: Options) -> dict[str, Any]:
         """Its own settings, less those that the `given` options overrule at one remove."""
         own = {**self.settings, **(self.experiment if self._is_its_experiment(given) else {})}
-        dropped = {other for name, other in _OVERRULES.items() if given.get(name)}
-        for level in "epsilon", "temperature":
-            if level in given and given[level] < own.get(f"{level}_min", 0.0):
-                dropped.add(f"{level}_min")
         step = {**own, **given}.get("step_reward", Settings.step_reward)
         own |= dict.fromkeys(self.like_a_step, step)
-        return {name: value for name, value in own.items() if name not in dropped}
+        return overruled(own, given)
 
     def _is_its_experiment(self, given: Options) -> bool:
         """A learner of your own counts, so that it can be compared with the one that it copies."""

@@ -14,7 +14,13 @@ from engine.support.wording import did_you_mean, printable, quoted
 from engine.worlds.formats.source import Fault, Row
 
 T = TypeVar("T")
-_KINDS = {str: "text in quotes", int: "a whole number", list: "a [list]", dict: "a {table}"}
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a [list]",
+    dict: "a {table}",
+}
 _POSITION = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
 
@@ -44,7 +50,10 @@ class Section:
     def refusal(self, problem: str, key: str = "") -> Fault:
         found = self._mentions(key) if key else []
         line, column = found[0] if found else (0, 0)
-        return Fault(f"{self.place}{problem}", line, column)
+        named = key and problem.lower().startswith(printable(key).replace("_", "-").lower())
+        return Fault(
+            (self.place if named else re.sub(r"\.$", ": ", self.place)) + problem, line, column
+        )
 
     def fault(self, key: str, problem: str) -> Fault:
         """A refusal of one key's value."""
@@ -92,9 +101,12 @@ class Section:
             self.among("key", key, keys)
 
     def among(self, noun: str, name: str, known: Collection[str]) -> str:
+        """`name` is a key here, or the value of one."""
         if name in known:
             return name
-        raise self.refusal(f"unknown {noun} {quoted(name)}. {did_you_mean(name, known)}", name)
+        holders = (key for key, value in self.table.items() if value == name)
+        key = name if name in self.table else next(holders, "")
+        raise self.refusal(f"unknown {noun} {quoted(name)}. {did_you_mean(name, known)}", key)
 
     def get(self, key: str, kind: type[T], default: T | None = None) -> T:
         """The value of `key`. Without a default, it must be there."""

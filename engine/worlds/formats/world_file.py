@@ -1,4 +1,4 @@
-"""World files: TOML with a `map`, any `tiles` and changes, and any settings by flag name."""
+"""World files: TOML with a `map` and any `tiles` and changes, or `states`; and any settings."""
 
 import json
 import re
@@ -8,27 +8,49 @@ from dataclasses import asdict, replace
 from engine import learners
 from engine.errors import QmazeError, SettingError, TileError
 from engine.options import SETTINGS
-from engine.settings import LEARNING, MAX_SIDE, MAZE, Options, Settings, Value, check_together
+from engine.settings import (
+    LEARNING,
+    MAX_SIDE,
+    MAZE,
+    RULES,
+    Options,
+    Settings,
+    Value,
+    check_together,
+)
 from engine.support.wording import did_you_mean, printable, quoted
-from engine.worlds.formats.legends import Legend
-from engine.worlds.formats.maze_file import Reading, numbered, read_maze
-from engine.worlds.formats.source import Fault, Row
+from engine.worlds.formats.maze_file import read_maze
+from engine.worlds.formats.reading import Reading
+from engine.worlds.formats.source import Fault, Row, numbered
+from engine.worlds.formats.states import read_states
+from engine.worlds.formats.tokens import Grid
 from engine.worlds.formats.toml import Section
 from engine.worlds.maze import Maze
 from engine.worlds.tiles import KEYS, STANDARD, Tile, check_symbol
 from engine.worlds.world import LIKE_A_STEP, Change, World
 
 MOST_CHANGES = 100
-_SECTIONS = "tiles", "change", "experiment"
-_KEYS = ("title", "note", "map", "push", *_SECTIONS, *SETTINGS)
+_SECTIONS = "tiles", "change", "states", "experiment"
+_OF_A_GRID = {
+    "map",
+    "push",
+    "tiles",
+    "change",
+    *(k for k, x in SETTINGS.items() if x.group == RULES),
+}
+_KEYS = ("title", "note", "map", "push", "start", *_SECTIONS, *SETTINGS)
 _STEP_REWARD = "step-reward", "step_reward"
 
 
 def is_world_file(text: str) -> bool:
-    return re.search(r"^[ \t]{0,80}map[ \t]*=", text, re.MULTILINE) is not None
+    """Rather than Python that calls its grid `map`."""
+    python = re.search(
+        r"(?m)^(import |from |[ \t]{0,80}([\[(][-0-9'\"]|map *= *(\[\[|[\w.]+\()))", text
+    )
+    return not python and re.search(r"(?m)^[ \t]{0,80}map[ \t]*=", text) is not None
 
 
-def read_world(text: str, legend: Legend | None = None, moves: str | None = None) -> World:
+def read_world(text: str, how: Reading | None = None, moves: str | None = None) -> World:
     """The world that a TOML text describes. Reading one never loads code."""
     lines = numbered(text)
     file = Section.of("\n".join(line.text for line in lines), lines).plainly()
@@ -46,23 +68,45 @@ def read_world(text: str, legend: Legend | None = None, moves: str | None = None
     except SettingError as error:
         raise file.fault(error.name, error.problem.replace("--", "")) from None
 
-    rules = Settings(moves=moves or str(settings.get("moves", Settings.moves)))
-    how = Reading(legend, _push(file), _tiles(file), rules, needs_goal=False)
-    if how.tiles and legend:
-        raise file.fault("tiles", "these say what each symbol is, so leave --legend out.")
-    maze, note = _maze(file, file, how)
-    world = World(
-        maze,
+    world = read_layout(file, moves or str(settings.get("moves", Settings.moves)), how)
+    return replace(
+        world,
         title=_words(file, "title"),
-        note=_words(file, "note") or note,
+        note=_words(file, "note") or world.note,
         settings=settings,
         like_a_step=tied,
         experiment=experiment,
         learners=suited,
     )
+
+
+def read_layout(file: Section, moves: str, how: Reading | None = None) -> World:
+    """The map or the states, with no settings."""
+    how = replace(how or Reading(), rules=Settings(moves=moves), needs_goal=False)
+    return _of_states(file, how) if "states" in file else _of_a_grid(file, how)
+
+
+def _of_a_grid(file: Section, how: Reading) -> World:
+    if "start" in file:
+        raise file.fault("start", "this is for [states]. In a map, S marks the start.")
+    how = replace(how, push=_push(file), tiles=_tiles(file))
+    if how.tiles and how.legend:
+        raise file.fault("tiles", "these say what each symbol is, so leave --legend out.")
+    world = _map(file, file, how)
     for section in file.sections("change", 0, MOST_CHANGES):
         world = _with_change(world, file, section.plainly(), how)
     return world
+
+
+def _of_states(file: Section, how: Reading) -> World:
+    if misplaced := _OF_A_GRID & file.table.keys():
+        raise file.fault(
+            min(misplaced), "this is for a grid, and [states] hold all their own rules."
+        )
+    if how.flags:
+        raise file.fault("states", f"there is no map here, so leave {how.flags[0]} out.")
+    table, names = read_states(file)
+    return World(table=table, names=names)
 
 
 def world_text(maze: Maze, settings: Options, changes: Sequence[Change] = ()) -> str:
@@ -87,7 +131,7 @@ def _map_text(maze: Maze) -> str:
 
 def _unknown(key: str, value: object) -> str:
     if isinstance(value, dict):
-        otherwise = "The only sections are [tiles], [[change]] and [experiment]."
+        otherwise = "The only sections are [tiles], [[change]], [states] and [experiment]."
         return f"{quoted(key)} is a section. {did_you_mean(key, _SECTIONS, otherwise)}"
     hint = did_you_mean(key, _KEYS, "Use map, push, tiles, title, note or a flag's name.")
     return f"unknown key {quoted(key.replace('_', '-'))}. {hint.replace('_', '-')}"
@@ -160,7 +204,9 @@ def _with_change(world: World, file: Section, section: Section, how: Reading) ->
     for key in section.table.keys() - {"step", "map"}:
         advice = "Put it above the first [[change]]." if key in _KEYS else "Use step and map."
         raise section.fault(key, f"a change has no such key. {advice}")
-    change = Change(section.whole("step", 1, 10**15), _maze(file, section, how)[0])
+    step, maze = section.whole("step", 1, 10**15), _map(file, section, how).maze
+    assert maze is not None
+    change = Change(step, maze)
     try:
         return replace(world, changes=(*world.changes, change))
     except QmazeError as error:
@@ -183,7 +229,7 @@ def _push(file: Section) -> list[int]:
     )
 
 
-def _maze(file: Section, section: Section, how: Reading) -> tuple[Maze, str]:
+def _map(file: Section, section: Section, how: Reading) -> World:
     if "map" not in section:
         raise section.refusal('there is no map. Add map = """, its rows, and a closing """.')
     rows = section.table["map"]
@@ -191,7 +237,8 @@ def _maze(file: Section, section: Section, how: Reading) -> tuple[Maze, str]:
     if not isinstance(rows, list) or not all(isinstance(row, str) for row in rows):
         raise section.fault("map", 'this must be rows of text, between """ marks.')
     try:
-        return read_maze(_located(numbered("\n".join(rows)), section.lines_from("map")), how)
+        lines = _located(numbered("\n".join(rows).replace("\xa0", " ")), section.lines_from("map"))
+        return read_maze(Grid(lines=lines), how)
     except TileError as error:
         raise _at_tile(
             file, error.symbol, error, f"in {section.place}" if section.place else ""

@@ -1,5 +1,6 @@
 """A Gymnasium environment's transition table, as a world."""
 
+import copy
 import inspect
 import warnings
 from collections.abc import Mapping
@@ -53,6 +54,27 @@ def gym_world(env_id: str, arguments: Mapping[str, Any], seed: int = 0) -> World
         flags=gym_flags(arguments),
         for_seed=partial(gym_world, env_id, dict(arguments)) if drawn else None,
     )
+
+
+def env_world(env: gymnasium.Env[Any, Any]) -> World:
+    """That of an environment that is in use. Finding it out takes steps, so a copy takes them."""
+    title = printable(env.spec.id if env.spec else type(env.unwrapped).__name__)
+    try:
+        _check_tabular(env.unwrapped)
+        # A window cannot be copied, and must not be drawn in.
+        left_out = {id(x): None for x in vars(env.unwrapped).values() if "pygame" in str(type(x))}
+        own = copy.deepcopy(env, left_out)
+        own.unwrapped.render_mode = None
+        with warnings.catch_warnings(action="ignore"):
+            return _world(own, title, endless=False)
+    except Exception as error:
+        raise QmazeError(f"{title}: {_cause(error, {})}") from error
+
+
+def action_letters(env: Any) -> str:
+    """Its own order of up, down, left and right, if it is a grid."""
+    order = ACTION_ORDERS.get(type(env.unwrapped), ())
+    return "".join("udlr"[order.index(action)] for action in range(len(order)))
 
 
 def _seeded_lake(env_id: str, arguments: Mapping[str, Any], seed: int) -> dict[str, Any]:
