@@ -147,3 +147,79 @@ def test_an_experiment_checks_its_claims_on_any_executor():
         experiment.finish(pool)
     (refuted,) = experiment.refutations()
     assert "not below" in refuted and experiment.done == 6
+
+
+def curve(rows, measure, by):
+    return [row for row in rows if (row["measure"], row["by"]) == (measure, by)]
+
+
+def test_curves_are_the_means_of_the_runs():
+    rows = engine.sweep({"algo": ["sarsa"]}, "cliff", seeds=4, episodes=100).curves
+    runs = [engine.train("cliff", algo="sarsa", episodes=100, seed=seed) for seed in range(4)]
+    last = statistics.mean_of(np.array([run.history["reward"][-2:].mean() for run in runs]))
+    point = {"algo": "sarsa", "measure": "reward", "by": "episode", "at": 100, "runs": 4}
+    assert curve(rows, "reward", "episode")[-1] == pytest.approx({**point, **last._asdict()})
+    errors = [engine.assess(run).overall.error for run in runs]
+    assert curve(rows, "error", "episode")[-1]["mean"] == pytest.approx(np.mean(errors))
+    by_step = [row["at"] for row in curve(rows, "steps", "step")]
+    assert 0 <= min(run.steps for run in runs) - by_step[-1] < by_step[0]
+
+
+def test_a_curve_by_step_follows_the_episodes_that_it_spans():
+    Path("line.txt").write_text("S..G")
+    rows = engine.sweep({}, "line.txt", seeds=1, epsilon=0, total_steps=5000).curves
+    assert curve(rows, "steps", "step")[-1]["mean"] == pytest.approx(3)
+    assert curve(rows, "reward", "step")[-1]["mean"] == pytest.approx(98)
+    assert curve(rows, "error", "step")[-1]["at"] == 5000
+
+
+def test_curves_go_to_every_place(qmaze):
+    command = "sweep alpha=0.5,1/n --world cliff --episodes 20 --seeds 2 --jobs 1"
+    status, out, _ = qmaze(command, "--json --curves c.csv --out fig.pdf")
+    rows = list(csv.DictReader(Path("c.csv").read_text().splitlines()))
+    assert status == 0 and Path("fig.pdf").read_bytes().startswith(b"%PDF")
+    assert rows == [{k: str(v) for k, v in row.items()} for row in json.loads(out)["curves"]]
+    assert [run["sample_average"] for run in json.loads(out)["runs"]] == [False] * 2 + [True] * 2
+    out = qmaze(command, "--show steps --by step")[1]
+    assert "Steps per episode" in out and "best policy: 13" in out and "RMS" not in out
+
+
+@pytest.mark.parametrize("world", [None, "blocking", "gym:FrozenLake-v1"])
+def test_runs_in_a_batch_equal_those_made_alone(world):
+    records = engine.sweep({}, world, seeds=40, episodes=5).runs
+    for seed in 1, 39:
+        alone = engine.train(world, episodes=5, seed=seed)
+        assert records[seed].items() >= {**alone.settings.options(), "steps": alone.steps}.items()
+
+
+def test_error_by_step_is_read_inside_the_long_first_episodes():
+    run = engine.start("cliff")
+    for row in curve(engine.sweep({}, "cliff", seeds=1).curves, "error", "step")[:12]:
+        run.advance(row["at"] - run.steps)
+        assert row["mean"] == pytest.approx(engine.assess(run).overall.error, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("flags", "line"),
+    [
+        ("--world dyna --random-starts", "best policy: 8.783"),
+        ("--world shortcut --total-steps 4000 --planning 5", "on the last map: 10"),
+        ("--world frozen-lake --episodes 20", None),
+    ],
+)
+def test_the_dashed_line_is_for_the_same_problem(qmaze, flags, line):
+    out = qmaze("sweep --seeds 1 --show steps", flags)[1]
+    assert line in out if line else "best policy" not in out
+
+
+def test_a_stuck_run_does_not_keep_its_last_good_figure():
+    sweep = engine.sweep({}, "blocking", algo="dyna-q", seeds=10)
+    assert sum(not run["solved"] for run in sweep.runs) > 1
+    assert curve(sweep.curves, "steps", "step")[-1]["mean"] > 200
+
+
+def test_a_setting_that_does_nothing_is_said_to(qmaze):
+    _, out, err = qmaze("train --world random-walk --algo monte-carlo --alpha 0.5")
+    assert "α 1/n" in out and "--constant-alpha" in err
+    assert not qmaze("train --world random-walk --alpha 1/n")[2]
+    assert "no effect" in qmaze("sweep alpha=0.1,0.5 --algo monte-carlo --episodes 2 --jobs 1")[1]

@@ -1,8 +1,10 @@
 """What an experiment is said to show, in a form that can be checked."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from engine.experiments.measures import Measure
 
@@ -16,6 +18,13 @@ COMPARISONS: dict[str, Relation] = {
     "below": lambda value, target, gap: value < target - gap,
 }
 TRENDS = {"rising": "above", "falling": "below", "level": "about"}  # each against the one before
+_BENEFIT = 1.5  # of the doubt: about three standard errors
+
+
+class Verdict(NamedTuple):
+    sentence: str
+    holds: bool
+    in_doubt: bool  # it fails, but by no more than the luck of so few seeds can explain
 
 
 @dataclass(frozen=True)
@@ -30,16 +39,23 @@ class Claim:
     def measures(self) -> set[Measure]:
         return {each for each in (self.measure, self.target) if isinstance(each, Measure)}
 
-    def refutations(self, figures: Figures) -> Iterator[str]:
-        """A sentence for each way in which these figures contradict the claim."""
+    def verdicts(self, figures: Figures, doubts: Figures) -> Iterator[Verdict]:
+        """`doubts` are the half-widths of the figures' 95% intervals."""
         comparison = TRENDS.get(self.relation, self.relation)
+        holds, others = COMPARISONS[comparison], dict(self._targets(doubts))
         for label, target in self._targets(figures):
-            value = figures[label][self.measure]
-            if not COMPARISONS[comparison](value, target, self.within):
-                yield (
-                    f"{self.measure.name} of {label!r} is {value:.5g}, which is not "
-                    f"{comparison} {target:.5g} (within = {self.within:g})."
-                )
+            value, doubt = figures[label][self.measure], doubts[label][self.measure]
+            if not isinstance(self.target, int | float):  # the target was measured too
+                doubt = math.hypot(doubt, others[label])
+            slack = _BENEFIT * (doubt if comparison == "about" else -doubt)
+            it_holds = holds(value, target, self.within)
+            said = comparison if it_holds else f"not {comparison}"
+            yield Verdict(
+                f"{self.measure.name} of {label!r} is {value:.5g}, which is {said} "
+                f"{target:.5g} (within = {self.within:g}).",
+                it_holds,
+                in_doubt=not it_holds and holds(value, target, self.within + slack),
+            )
 
     def _targets(self, figures: Figures) -> list[tuple[str, float]]:
         """Each variant, with the number that it is held against."""

@@ -1,23 +1,32 @@
 """An experiment: some variants, each run over some seeds; what to measure; and what is claimed."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from engine.api import make_task
 from engine.errors import QmazeError
-from engine.experiments.claims import Claim
+from engine.experiments import measures
+from engine.experiments.charts import Series
+from engine.experiments.claims import Claim, Verdict
 from engine.experiments.jobs import Jobs
-from engine.experiments.measures import MEASURES, Measure
-from engine.experiments.statistics import RunningCurve
-from engine.experiments.trial import Axis, Trial
+from engine.experiments.measures import CURVES, Measure
+from engine.experiments.measures.curves import Trace, evenly
+from engine.experiments.statistics import Estimate, RunningCurve
+from engine.experiments.trial import CHECKPOINTS, Trial, Truths, Watch
 from engine.settings import CORE, Options, Settings
 from engine.support.arrays import Floats
 from engine.training.run import Run
 from engine.training.task import Task
 from engine.worlds.world import World
+
+_SMALL, _MOST_IN_A_BATCH = 300, 25  # states, and runs
 
 
 @dataclass(frozen=True)
@@ -27,15 +36,25 @@ class Variant:
     label: str
     world: World | None  # with none, the settings generate a maze
     settings: Options
+    walk: tuple[int, ...] = ()  # actions that are taken by hand, before the learner has its turn
+
+    @property
+    def seed(self) -> int:
+        inherited = self.world.settings if self.world else {}
+        return int(CORE["seed"].parse({**inherited, **self.settings}.get("seed", Settings.seed)))
 
     def task(self, seed_offset: int = 0) -> Task:
-        inherited = self.world.settings if self.world else {}
-        seed = CORE["seed"].parse({**inherited, **self.settings}.get("seed", Settings.seed))
-        return make_task(self.world, **{**self.settings, "seed": int(seed) + seed_offset})
+        return make_task(self.world, **{**self.settings, "seed": self.seed + seed_offset})
 
     def start(self, seed_offset: int = 0) -> Run:
-        """A run that has not yet taken a step. Offset 0 is the one to watch."""
-        return Run(self.task(seed_offset))
+        """A run that has yet to choose a move. Offset 0 is the one to watch."""
+        return self.begun(self.task(seed_offset))
+
+    def begun(self, task: Task) -> Run:
+        run = Run(task)
+        for action in self.walk:
+            run.step(action)
+        return run
 
 
 @dataclass(frozen=True)
@@ -44,8 +63,7 @@ class Result:
 
     settings: Options = field(default_factory=dict)
     measured: Options = field(default_factory=dict)  # by the measure's name
-    curves: dict[str, Floats] = field(default_factory=dict)
-    length: int = 0  # of the curves, in their unit
+    traces: dict[str, Trace] = field(default_factory=dict)  # by the curve's name
     error: str | None = None
 
     @classmethod
@@ -59,29 +77,55 @@ class Result:
         )
 
 
-def attempt(variant: Variant, seed_offset: int, measures: Sequence[str], axis: Axis) -> Result:
-    """Train one run. If it raises, that is its result, and the others go on."""
-    try:
-        run = variant.start(seed_offset)
-        trial = Trial(run, checkpoints=any(MEASURES[name].checkpoints for name in measures))
-        measured = {name: MEASURES[name].read(trial) for name in measures}
-        length = run.episodes if axis.unit == "episode" else run.steps
-        return Result(run.settings.options(), measured, trial.curves(axis), length)
-    except Exception as error:
-        return Result.of_failure(error)
+class Plan(NamedTuple):
+    """What to note of each run. It is all names, so that it can go to another process."""
+
+    measures: Sequence[str] = ()
+    curves: Sequence[tuple[str, str]] = ()  # each one's name, and the unit that it runs along
+    points: int = CHECKPOINTS  # in a curve
+    until: str = ""  # a measure which ends a run as soon as it is true
+
+    def result_of(self, run: Run, truths: Truths) -> Result:
+        wanted = [each for name in self.measures if (each := measures.named(name))]
+        curves = [CURVES[name] for name in dict(self.curves)]
+        gauges = dict.fromkeys(
+            [*(x for each in wanted for x in each.gauges), *(x for c in curves for x in c.gauges)]
+        )
+        by_step = {x for name, unit in self.curves if unit == "step" for x in CURVES[name].gauges}
+        by_step |= {x for each in wanted if each.by_step for x in each.gauges}
+        until, counts = measures.named(self.until), any(each.counts_updates for each in wanted)
+        trial = Trial(
+            run, Watch(gauges, self.points, until.read if until else None, counts, by_step), truths
+        )
+        return Result(
+            run.settings.options(),
+            {each.name: each.read(trial) for each in wanted},
+            {each.name: each.read(trial).thinned(20 * self.points) for each in curves},
+        )
+
+
+def attempt(variant: Variant, seed_offsets: range, plan: Plan) -> list[Result]:
+    """Train some runs. If one raises, that is its result, and the others go on."""
+    results, truths, task = [], Truths(), None
+    for offset in seed_offsets:
+        try:
+            task = task.reseeded(variant.seed + offset) if task else variant.task(offset)
+            results.append(plan.result_of(variant.begun(task), truths))
+        except Exception as error:
+            results.append(Result.of_failure(error))
+    return results
 
 
 class Runs:
     """The results of one variant, so far."""
 
-    def __init__(self, variant: Variant, measures: Sequence[str]) -> None:
+    def __init__(self, variant: Variant, plan: Plan) -> None:
         task = variant.task()
         self.variant, self.settings, self.auto = variant, task.settings, task.auto
-        self.algorithm, self.axis = task.algorithm, Axis.of(task.settings)
-        self.curves: dict[str, RunningCurve] = {}
-        self.lengths: set[int] = set()
+        self.algorithm, self.states, self._plan = task.algorithm, task.mdp.states, plan
+        self._curves: dict[tuple[str, str], tuple[Floats, RunningCurve]] = {}
         # A run differs from the others in few of its settings, so only those are kept.
-        self._own, self._measures = ("seed", *sorted(task.auto)), measures
+        self._own, self._measures = ("seed", *sorted(task.auto)), plan.measures
         self._rows: list[tuple[tuple[Any, ...], tuple[Any, ...], str | None]] = []
 
     def __len__(self) -> int:
@@ -98,9 +142,25 @@ class Runs:
         pairs = ((settings.get(name), getattr(self.settings, name)) for name in self._own)
         own = tuple(usual if value == usual else value for value, usual in pairs)
         self._rows.append((own, tuple(result.measured.values()), result.error))
-        for name, curve in result.curves.items():
-            self.curves.setdefault(name, RunningCurve(len(curve))).add(curve)
-            self.lengths.add(result.length)
+        for name, unit in self._plan.curves if result.traces else ():
+            self._add_curve(name, unit, result.traces[name])
+
+    def _add_curve(self, name: str, unit: str, trace: Trace) -> None:
+        """The first run sets the places of a curve's points."""
+        if (name, unit) not in self._curves:
+            edges = evenly(trace.length(unit), self._plan.points)
+            self._curves[name, unit] = edges, RunningCurve(len(edges) - (trace.per is not None))
+        edges, curve = self._curves[name, unit]
+        curve.add(trace.between(unit, edges))
+
+    def series(self, name: str, unit: str) -> Series:
+        """A curve's mean so far. It ends where the shortest run does."""
+        edges, curve = self._curves.get((name, unit)) or (np.empty(0), RunningCurve(0))
+        places = edges[len(edges) - curve.points :][: len(curve.mean)]
+        known = np.isfinite(curve.mean)
+        return Series(
+            self.variant.label, places[known], curve.mean[known], curve.reach[known], curve.count
+        )
 
     @property
     def errors(self) -> list[str]:
@@ -111,6 +171,14 @@ class Runs:
         place = self._measures.index(measure)
         return [values[place] for _, values, error in self._rows if error is None]
 
+    def raise_any_error(self) -> None:
+        """For where a mean that leaves some runs out is of no use."""
+        if errors := self.errors:
+            raise QmazeError(f"{self.variant.label}: {errors[0]}")
+
+    def estimate(self, measure: Measure) -> Estimate:
+        return measure.estimate(self.values(measure.name))
+
     @property
     def spans(self) -> dict[str, tuple[Any, Any]]:
         """The least and the most that each setting was, since defaults follow a seed's own maze."""
@@ -119,11 +187,6 @@ class Runs:
             if seen := {own[place] for own, _, error in self._rows if error is None} - {None}:
                 spans[name] = min(seen), max(seen)
         return spans
-
-    def places(self, curve: RunningCurve) -> list[float]:
-        """The middle of each point's stretch. A curve ends where the shortest run does."""
-        width, end = self.axis.width, min(self.lengths)
-        return [(k * width + min((k + 1) * width, end)) / 2 for k in range(len(curve.mean))]
 
 
 class Experiment:
@@ -135,18 +198,27 @@ class Experiment:
         seeds: range,
         measures: Sequence[Measure],
         claims: Sequence[Claim] = (),
+        plan: Plan = Plan(),  # noqa: B008 (it is frozen)
+        *,
+        in_batches: bool = False,
     ) -> None:
-        """`seeds` are offsets from each variant's own seed."""
+        """`seeds` are offsets from each variant's own seed.
+
+        A tiny run takes longer to set up and to send to a worker than to train. `in_batches`, such
+        runs go several at a time, and share their setting up.
+        """
         self.seeds, self.claims = seeds, claims
         claimed = (measure for claim in claims for measure in claim.measures)
         self.measures = list(dict.fromkeys([*measures, *claimed]))
-        self._names = [each.name for each in self.measures]
-        self.results = [Runs(variant, self._names) for variant in variants]
+        self._plan = plan._replace(measures=[each.name for each in self.measures])
+        self.results = [Runs(variant, self._plan) for variant in variants]
+        tiny = all(each.states <= _SMALL and not each.algorithm.own for each in self.results)
+        self.batch = min(_MOST_IN_A_BATCH, len(seeds) // 20 or 1) if in_batches and tiny else 1
         for each in self.results:
             CORE["seed"].parse(each.settings.seed + seeds[-1])
         self.done = 0
         self._on_result: Callable[[], None] = lambda: None
-        self.jobs = Jobs(self._job, self._keep, Result.of_failure)
+        self.jobs = Jobs(self._job, self._keep, lambda error: [Result.of_failure(error)])
 
     @property
     def total(self) -> int:
@@ -162,15 +234,18 @@ class Experiment:
     ) -> None:
         """All of it, or up to the first so many `seeds`. If the executor breaks, call again."""
         self._on_result = on_result
-        self.jobs.run(self.total if seeds is None else seeds * len(self.results), executor, ahead)
+        self.jobs.run(self._jobs_for(seeds or len(self.seeds)), executor, ahead)
 
-    def finish(self, executor: Executor | None = None) -> None:
+    def finish(
+        self, executor: Executor | None = None, on_result: Callable[[], None] = lambda: None
+    ) -> None:
         """Run it all on an executor of the caller's, which cannot be started again if it breaks."""
         try:
-            self.run(executor)
+            self.run(executor, on_result=on_result)
         except BrokenExecutor as error:
-            self.jobs.give_up(self.total, error)
+            self.jobs.give_up(self._jobs_for(len(self.seeds)), error)
         finally:
+            self._on_result = lambda: None
             self.jobs.call_off()
 
     @property
@@ -182,22 +257,38 @@ class Experiment:
             for runs in self.results
         }
 
+    def verdicts(self) -> list[Verdict]:
+        """One for each claim, and each variant that it is about."""
+        doubts = {
+            runs.variant.label: {
+                each: runs.estimate(each).reach if len(runs) > 1 else math.inf
+                for claim in self.claims
+                for each in claim.measures
+            }
+            for runs in self.results
+        }
+        averages = self.averages
+        return [verdict for claim in self.claims for verdict in claim.verdicts(averages, doubts)]
+
     def refutations(self) -> list[str]:
         """A sentence for each way in which the results contradict a claim."""
-        averages = self.averages
-        return [sentence for claim in self.claims for sentence in claim.refutations(averages)]
+        return [verdict.sentence for verdict in self.verdicts() if not verdict.holds]
 
-    def _place(self, number: int) -> tuple[Runs, int]:
+    def _jobs_for(self, seeds: int) -> int:
+        return -(-min(seeds, len(self.seeds)) // self.batch) * len(self.results)
+
+    def _place(self, number: int) -> tuple[Runs, range]:
         """Seed by seed, so that an experiment that is cut short has some of every variant."""
-        seed, variant = divmod(number, len(self.results))
-        return self.results[variant], self.seeds[seed]
+        batch, variant = divmod(number, len(self.results))
+        return self.results[variant], self.seeds[batch * self.batch :][: self.batch]
 
-    def _job(self, number: int) -> Callable[[], Result]:
-        runs, offset = self._place(number)
-        return partial(attempt, runs.variant, offset, self._names, runs.axis)
+    def _job(self, number: int) -> Callable[[], list[Result]]:
+        runs, offsets = self._place(number)
+        return partial(attempt, runs.variant, offsets, self._plan)
 
-    def _keep(self, number: int, result: Result) -> None:
-        runs, offset = self._place(number)
-        runs.add(offset, result)
-        self.done += 1
+    def _keep(self, number: int, results: list[Result]) -> None:
+        runs, offsets = self._place(number)
+        for offset, result in zip(offsets, cycle(results)):  # a job that failed has one for all
+            runs.add(offset, result)
+            self.done += 1
         self._on_result()

@@ -15,6 +15,10 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def reach(self) -> float:
+        return max(self.high - self.mean, self.mean - self.low)
+
 
 def student_t(freedom: int) -> float:
     """The 97.5th percentile of Student's t, to three figures or better."""
@@ -35,6 +39,15 @@ def mean_of(values: Floats) -> Estimate:
     return Estimate(mean, mean - reach, mean + reach)
 
 
+def median_of(values: Floats) -> Estimate:
+    """The interval is between two of the values, by their ranks. With few, it is all of them."""
+    ranked, n = np.sort(values).tolist(), len(values)
+    if n < 2:
+        return Estimate(ranked[0] if n else math.nan, math.nan, math.nan)
+    outside = max(0, math.floor((n - _Z * math.sqrt(n)) / 2) - 1)
+    return Estimate(ranked[n // 2], ranked[outside], ranked[-1 - outside])
+
+
 def share_of(flags: Floats) -> Estimate:
     """Wilson's interval, which stays honest at 0% and 100%."""
     n = len(flags)
@@ -52,7 +65,7 @@ class RunningCurve:
     """The mean of many curves and its band, without keeping them. Welford's method."""
 
     def __init__(self, points: int) -> None:
-        self.count = 0
+        self.points, self.count = points, 0
         self.mean = np.zeros(points)
         self._squares = np.zeros(points)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from itertools import product
 from operator import index
 from typing import Any
@@ -12,12 +13,16 @@ import numpy as np
 from engine import learners
 from engine.api import Place, as_world
 from engine.errors import QmazeError, SettingError
-from engine.experiments.experiment import Experiment, Runs, Variant
-from engine.experiments.measures import MEASURES, NEVER
+from engine.experiments.charts import Chart, level
+from engine.experiments.experiment import Experiment, Plan, Runs, Variant
+from engine.experiments.measures import CURVES, MEASURES, NEVER
+from engine.experiments.measures.curves import UNITS
 from engine.experiments.statistics import Estimate, mean_of, share_of
-from engine.options import SETTINGS, known_to
+from engine.options import ONE_OVER_N, SETTINGS, averages, known_to
 from engine.settings import Options, Setting, find, plain_name
-from engine.support.wording import setting_text
+from engine.support import html
+from engine.support.interrupts import long_call
+from engine.support.wording import count, number, setting_text
 from engine.worlds.world import World
 
 MOST_RUNS = 1_000_000
@@ -39,7 +44,9 @@ FIGURES = {
     "optimum_arrives": "optimum-arrives",
 }
 _NOT_AVERAGED = "greedy_outcome", "shortest_path", "optimum_arrives"
-_ALSO = "route", "episodes"  # for the summary
+_ALSO = "route", "episodes", "optimal-reward", "optimal-steps"  # for the summary and the charts
+LEARNING_CURVES = "reward", "steps", "error"
+CURVE_COLUMNS = "measure", "by", "at", "mean", "low", "high", "runs"
 
 
 class Sweep(Experiment):
@@ -59,7 +66,7 @@ class Sweep(Experiment):
 
         moves = fixed.get("moves") or self.axes.get("moves", [None])[0]
         worlds = [as_world(each, moves) for each in self.axes.get("world", [world])]
-        self.worlds = {_name(each, number, worlds): each for number, each in enumerate(worlds, 1)}
+        self.worlds = {_name(each, place, worlds): each for place, each in enumerate(worlds, 1)}
         if "world" in self.axes:
             self.axes["world"] = list(self.worlds)
         self.varied, variants = [], []
@@ -84,7 +91,24 @@ class Sweep(Experiment):
             *(x for x in known if x not in SETTINGS),
         ]
         measures = [MEASURES[name] for name in (*FIGURES.values(), *_ALSO)]
-        super().__init__(variants, range(seeds), measures)
+        plan = Plan(curves=list(product(LEARNING_CURVES, UNITS)))
+        super().__init__(variants, range(seeds), measures, plan=plan, in_batches=True)
+
+    def __repr__(self) -> str:
+        over = f" of {', '.join(self.axes)}" if self.axes else ""
+        return f"<Sweep{over}: {self.done:,} of {count(self.total, 'run')}>"
+
+    def _repr_html_(self) -> str:
+        figures = "solved", "episodes_to_solve", "mean_reward", "greedy_value", "optimal_value"
+        rows = [
+            [
+                *map(setting_text, varied.values()),
+                *(_with_interval(estimate(runs, x)) for x in figures),
+            ]
+            for varied, runs in zip(self.varied, self.results, strict=True)
+        ]
+        caption = f"{repr(self)[1:-1]}. Means, with 95% intervals."
+        return html.captioned(caption, html.table([*self.axes, *figures], rows))
 
     def records(self) -> Iterator[dict[str, Any]]:
         """A flat record for each run, with None for what does not apply."""
@@ -98,8 +122,38 @@ class Sweep(Experiment):
                 yield {**blank, **run.settings, **figures, "error": run.error, "world": world}
 
     @property
+    def unit(self) -> str:
+        """What its curves most naturally run along."""
+        return "episode" if all(each.settings.episodes for each in self.results) else "step"
+
+    @property
     def runs(self) -> list[dict[str, Any]]:
         return list(self.records())
+
+    def curve_rows(self) -> Iterator[dict[str, Any]]:
+        for varied, runs in zip(self.varied, self.results, strict=True):
+            for name, unit in product(LEARNING_CURVES, UNITS):
+                shared = {**varied, "measure": name, "by": unit}
+                yield from ({**shared, **row} for row in runs.series(name, unit).rows())
+
+    @property
+    def curves(self) -> list[dict[str, Any]]:
+        """Tidy rows: the mean and 95% band of reward, steps and error, by episode and by step."""
+        return list(self.curve_rows())
+
+    def chart(self, name: str, unit: str) -> Chart | None:
+        """One of the learning curves, for every combination, beside what the best policy gets."""
+        lines = (replace(x.series(name, unit), number=k) for k, x in enumerate(self.results))
+        if not (series := [each for each in lines if len(each.at)]):
+            return None
+        chart = Chart(CURVES[name].title, unit, series)
+        if (best := MEASURES.get(f"optimal-{name}")) is None:
+            return chart.beside(level("exact", 0.0))
+        for runs in (self.results[each.number] for each in series):
+            changes = runs.variant.world and runs.variant.world.changes
+            label = f"{best.label} on the last map" if changes else best.label
+            chart = chart.beside(level(label, runs.estimate(best).mean))
+        return chart
 
     @property
     def summary(self) -> list[dict[str, Any]]:
@@ -132,11 +186,13 @@ def sweep(
     *,
     seeds: int = 10,
     executor: Executor | None = None,
+    progress: bool = False,
     **settings: Any,
 ) -> Sweep:
     """Train every combination of `axes` on `seeds` seeds, here or on any executor."""
     experiment = Sweep(axes, world, seeds, settings)
-    experiment.finish(executor)
+    with long_call(experiment, "run", experiment.total, progress) as tell:
+        experiment.finish(executor, lambda: tell(experiment.done))
     return experiment
 
 
@@ -160,6 +216,11 @@ def estimate(runs: Runs, figure: str) -> Estimate:
     return share_of(values) if figure == "solved" else mean_of(values[np.isfinite(values)])
 
 
+def _with_interval(of: Estimate) -> str:
+    mean, low, high = (number(each) if each == each else "–" for each in (of.mean, of.low, of.high))
+    return mean if low == high else f"{mean} ({low} to {high})"
+
+
 def _plain(figure: str, value: object) -> object:
     missing = value != value or (figure == "episodes_to_solve" and value == NEVER)
     return None if missing else value
@@ -174,16 +235,19 @@ def _listed(name: str, values: Iterable[Any]) -> list[Any]:
 
 
 def _parsed(name: str, values: list[Any], known: Mapping[str, Setting]) -> list[Any]:
-    if name not in ("algo", "world"):
-        values = [find(name, known).parse(value) for value in values]
+    if name == "world":  # an array cannot be hashed
+        return list({each if isinstance(each, str) else id(each): each for each in values}.values())
+    if name != "algo":
+        setting = find(name, known)
+        values = [ONE_OVER_N if averages(name, each) else setting.parse(each) for each in values]
     return list(dict.fromkeys(values))
 
 
-def _name(world: World | None, number: int, among: list[World | None]) -> str:
+def _name(world: World | None, place: int, among: list[World | None]) -> str:
     """What tells a world from the others in a table."""
     names = [each.name if each else "maze" for each in among]
-    name = names[number - 1]
-    return name if name and names.count(name) == 1 else f"{name or 'world'} {number}"
+    name = names[place - 1]
+    return name if name and names.count(name) == 1 else f"{name or 'world'} {place}"
 
 
 def _check_size(combinations: int, seeds: int) -> None:

@@ -1,6 +1,6 @@
 """One run of an experiment, trained to the end, with the exact answer to hand."""
 
-from functools import cached_property
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -9,74 +9,104 @@ from engine.analysis.assessment import Assessment
 from engine.analysis.progress import Progress
 from engine.analysis.truth import Truth
 from engine.exact.dynamic_programming import Solution
+from engine.learners.table import Update
+from engine.mdp import MDP
 from engine.settings import Settings
 from engine.support.arrays import Floats
 from engine.training.run import Run
 
 CHECKPOINTS = 50
-CURVES = "reward", "steps"
+Gauge = Callable[["Trial"], float]  # something to read off a run while it is under way
+Truths = dict[object, Truth]  # for runs in one world to share
+_LOGGED_STEPS = 256  # at a time, which bounds the log
 
 
-class Axis(NamedTuple):
-    """What a curve runs along, and how much of that each point stands for."""
+class Watch(NamedTuple):
+    """What is to be noted on the way. None of it changes the run."""
 
-    unit: str  # "episode" or "step"
-    width: int
+    gauges: Collection[Gauge] = ()  # read at the start, and at each checkpoint
+    checkpoints: int = CHECKPOINTS
+    until: Gauge | None = None  # training ends with the first episode after which this is true
+    counts_updates: bool = False
+    # Read also whenever the steps have grown by a sixteenth, since first episodes can be very long.
+    by_step: Collection[Gauge] = ()
 
-    @classmethod
-    def of(cls, settings: Settings) -> "Axis":
-        unit, length = (
-            ("episode", settings.episodes) if settings.episodes else ("step", settings.total_steps)
-        )
-        return cls(unit, -(-(length or 1) // CHECKPOINTS))
+
+class Readings(NamedTuple):
+    episode: Floats  # one that is under way counts as half
+    step: Floats
+    value: Floats
 
 
 class Trial:
-    """Measures read this. With `checkpoints`, it looks in on the way, which changes nothing."""
+    """Measures read this."""
 
-    def __init__(self, run: Run, *, checkpoints: bool) -> None:
-        self.run, self._truth = run, Truth(run.task)
-        self.solved_since: int | None = None  # an episode
-        for k in range(1, CHECKPOINTS + 1) if checkpoints else ():
-            episodes, steps = (
-                -(-each * k // CHECKPOINTS) for each in (run.schedule.episodes, run.schedule.steps)
-            )
+    def __init__(self, run: Run, watch: Watch, truths: Truths | None = None) -> None:
+        self.run, self._watch, self._truths = run, watch, {} if truths is None else truths
+        self.updates, self._cut_short, self._due = 0, False, run.steps + 10
+        self._assessed: Assessment | None = None
+        self._truth = self.truth_at(run.task.stage)  # if there is none, that is better found now
+
+        self._readings: dict[Gauge, list[tuple[float, int, float]]] = {x: [] for x in watch.gauges}
+        self._look(watch.gauges)
+        parts = watch.checkpoints if watch.gauges else 1
+        for k in range(1, parts + 1):
             before = run.steps
-            run.advance(steps - run.steps, episodes)
+            self._train(-(-run.schedule.episodes * k // parts), -(-run.schedule.steps * k // parts))
             if run.steps > before:
-                solved = self.truth.solves(run.q.argmax(axis=1))
-                self.solved_since = (self.solved_since or max(1, run.episodes)) if solved else None
-        run.train()
-        self.mdp, self.settings = run.mdp, run.settings
+                self._look(watch.gauges)
+
+    def seen(self, gauge: Gauge) -> Readings:
+        return Readings(*np.array(self._readings[gauge], float).T)
+
+    def _look(self, gauges: Collection[Gauge]) -> None:
+        run = self.run
+        episode, step = run.episodes + (0.5 if run.episode.length else 0), run.steps
+        for gauge in gauges:
+            self._readings[gauge].append((episode, step, gauge(self)))
+
+    def _train(self, episodes: int, steps: int) -> None:
+        run, (_, _, until, counts, by_step) = self.run, self._watch
+        while run.episodes < episodes and run.steps < steps and not self._cut_short:
+            before, left = run.episodes, min(steps, self._due if by_step else steps) - run.steps
+            if counts:
+                run.record(log := list[Update]())
+                run.advance(min(left, _LOGGED_STEPS), before + 1)
+                self.updates += len(log)
+            else:
+                run.advance(left, before + 1 if until else episodes)
+            self._cut_short = bool(until and run.episodes > before and until(self))
+            if by_step and run.steps >= self._due:
+                self._due = run.steps + max(10, run.steps // 16)
+                self._look(by_step)
+
+    @property
+    def mdp(self) -> MDP:
+        return self.run.mdp
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.settings
 
     @property
     def truth(self) -> Truth:
         """For the map as it is now."""
-        if self._truth.mdp is not self.run.mdp:
-            self._truth = Truth(self.run.task)
+        if self._truth.mdp is not self.run.task.mdp:
+            self._truth = self.truth_at(self.run.task.stage)
         return self._truth
 
-    @cached_property
+    def truth_at(self, stage: int) -> Truth:
+        task = self.run.task.at_stage(stage)
+        if (key := Truth.depends_on(task)) not in self._truths:
+            self._truths[key] = Truth(task)
+        return self._truths[key]
+
+    @property
     def assessment(self) -> Assessment:
-        return Assessment(Progress.of(self.run, with_policy=False), self.truth)
+        if self._assessed is None or self._assessed.progress.steps != self.run.steps:
+            self._assessed = Assessment(Progress.of(self.run, with_policy=False), self.truth)
+        return self._assessed
 
     @property
     def optimum(self) -> Solution:
         return self.truth.optimum
-
-    def curves(self, axis: Axis) -> dict[str, Floats]:
-        """Each point is the mean of the episodes in its stretch, so that runs line up."""
-        history = self.run.history
-        if not self.run.episodes:
-            return {}
-        at, end = history["episode"], self.run.episodes
-        if axis.unit == "step":  # the history may hold only every 2nd, 4th… episode
-            taken, end = history["steps"].cumsum(), self.run.steps
-            at = taken * (self.run.steps_before / taken[-1]) - 1
-        bins, points = (at // axis.width).astype(int), np.arange(-(-end // axis.width))
-        sizes = np.bincount(bins)
-        some = np.flatnonzero(sizes)
-        return {
-            name: np.interp(points, some, np.bincount(bins, history[name])[some] / sizes[some])
-            for name in CURVES
-        }
