@@ -9,7 +9,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from engine.api import make_task, solve, start, train
+from engine.api import assess, make_task, solve, start, train
 from engine.errors import LearnerError, QmazeError, SettingError
 from engine.exact.dynamic_programming import (
     Solution,
@@ -39,6 +39,7 @@ from engine.mdp import MDP, Event, Route
 from engine.mdp.policies import best_of, epsilon_greedy, uniform
 from engine.saving import snapshot as _  # noqa: F401 (it lets a Run be pickled)
 from engine.settings import Settings
+from engine.support.interrupts import interrupted
 from engine.training.episode import Step
 from engine.training.run import Run
 from engine.training.task import Task
@@ -49,7 +50,7 @@ from engine.worlds.tiles import Tile
 from engine.worlds.world import Change, World
 
 if TYPE_CHECKING:
-    from engine.analysis.assessment import assess
+    from engine.analysis.checking import check
     from engine.analysis.diagnosis import diagnose
     from engine.experiments.sweeps import sweep
     from engine.loading import load_world
@@ -88,11 +89,13 @@ __all__ = [
     "World",
     "assess",
     "best_of",
+    "check",
     "closed_form",
     "diagnose",
     "epsilon_greedy",
     "evaluate",
     "generate",
+    "interrupted",
     "load",
     "load_world",
     "make_task",
@@ -111,7 +114,7 @@ __all__ = [
 
 # Imported on first use, so that a short script does not wait for zipfile, tomllib and the rest.
 _LATER = {
-    "assess": "analysis.assessment",
+    "check": "analysis.checking",
     "diagnose": "analysis.diagnosis",
     "load": "saving.storage",
     "load_world": "loading",

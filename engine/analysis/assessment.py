@@ -10,7 +10,8 @@ from engine.analysis.truth import Truth
 from engine.exact.dynamic_programming import evaluate
 from engine.learners.exploration import EpsilonGreedy
 from engine.mdp import policies
-from engine.support.arrays import Flags, Ints
+from engine.support.arrays import Flags
+from engine.support.wording import number
 from engine.training.run import Run
 
 
@@ -28,6 +29,18 @@ class Assessment:
 
     progress: Progress
     truth: Truth
+
+    def __repr__(self) -> str:
+        worth = f"{number(self.value, 5)}, and the best is {number(self.truth.optimum.value, 5)}"
+        right = f"{self.on_route.right:.0%} right on its route, and {self.overall.right:.0%} in all"
+        verdict = "solved" if self.solved else "not solved"
+        return f"<Assessment: {verdict}. Its arrows are worth {worth}. They are {right}>"
+
+    def _repr_html_(self) -> str:
+        task, exact = self.progress.task, self.truth.optimum
+        arrows = policies.best_of(self.progress.q) & self.progress.visited[:, None]
+        learned = task.shown(repr(self)[1:-1], self.progress.values, arrows)
+        return learned + task.shown("The exact answer", exact.values, exact.best)
 
     @cached_property
     def value(self) -> float:
@@ -58,11 +71,11 @@ class Assessment:
         progress, truth, rules = self.progress, self.truth, self.progress.task.settings
         chances, best = progress.chances, truth.optimum.value
         if progress.exploration is EpsilonGreedy and progress.task.algorithm.on_policy:
-            floor = rules.epsilon if rules.epsilon_decay == 1 else rules.epsilon_min
+            floor = rules.lasting_epsilon
             chances = policies.epsilon_greedy(
                 policies.best_of(progress.q), floor, truth.mdp.allowed
             )
-            best = truth.best_exploring(floor)
+            best = truth.best_exploring(floor).value
         if chances is None:
             return None
         return truth.mdp.at_start(evaluate(truth.mdp, chances, truth.gamma)), best
@@ -76,21 +89,20 @@ class Assessment:
     @cached_property
     def on_route(self) -> Agreement:
         """Along the greedy route, for the actions taken on it."""
-        states = np.array(self.progress.route.states[:-1])
-        return self._agreement(states, (states, self.progress.policy[states]))
+        progress, exact = self.progress, self.truth.optimum
+        states = np.array(progress.route.states[:-1])
+        taken = states, progress.policy[states]
+        errors = progress.q[taken] - exact.q[taken]
+        if progress.critic is not None:
+            errors = (progress.critic - exact.values)[states]
+        return Agreement(float(self.right[states].mean()), float(np.sqrt(np.mean(errors**2))))
 
     @cached_property
     def overall(self) -> Agreement:
         """Over every state that can be reached, even those that it has long abandoned."""
-        states = np.flatnonzero(self.truth.mdp.reachable)
-        return self._agreement(states, (states,))
-
-    def _agreement(self, states: Ints, entries: tuple[Ints, ...]) -> Agreement:
-        allowed = self.truth.mdp.allowed[entries]
-        errors = self.progress.q[entries][allowed] - self.truth.optimum.q[entries][allowed]
-        if self.progress.critic is not None:
-            errors = (self.progress.critic - self.truth.optimum.values)[states]
-        return Agreement(float(self.right[states].mean()), float(np.sqrt(np.mean(errors**2))))
+        learned = self.progress.q if self.progress.critic is None else self.progress.critic
+        right = float(self.right[self.truth.mdp.reachable].mean())
+        return Agreement(right, self.truth.error(learned))
 
 
 def assess(run: Run) -> Assessment:

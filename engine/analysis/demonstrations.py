@@ -88,11 +88,13 @@ def random_policy(task: Task, _: Solution) -> Rounds:
             run.change(run.task.changed(alpha=0.1 * _SETTLING / (_SETTLING + k)), "")
             run.advance(SAMPLES)
             q = run.q
-            found[method] = Solution(mdp, q.mean(axis=1), q, q.argmax(axis=1))
+            found[method] = Solution(mdp, q.mean(axis=1, where=mdp.allowed), q, q.argmax(axis=1))
 
 
 def _from_values(task: Task, values: Floats) -> Solution:
-    q = dynamic_programming.action_values(task.mdp, values, task.settings.gamma) * values.any()
+    q = dynamic_programming.action_values(task.mdp, values, task.settings.gamma)
+    if not values.any():  # no arrow is shown before the first sweep
+        q = np.where(task.mdp.allowed, 0.0, q)
     return Solution(task.mdp, values, q, q.argmax(axis=1))
 
 

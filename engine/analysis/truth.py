@@ -1,5 +1,6 @@
 """The exact answers that a learner is held against, and what counts as solved."""
 
+import math
 from copy import copy
 from functools import cached_property
 
@@ -7,12 +8,14 @@ import numpy as np
 
 from engine.exact.arrival import success_chance, surest_policy
 from engine.exact.dynamic_programming import Solution, evaluate, optimum
-from engine.mdp import MDP
-from engine.support.arrays import Ints
+from engine.mdp import MDP, policies
+from engine.settings import Settings
+from engine.support.arrays import Flags, Floats, Ints
 from engine.training.task import Task
 
 AS_OFTEN = 0.8  # the share of the best chance of arriving that counts as about as often
 _AMPLE = 10**8  # steps
+_ROOM = 4  # a cap of so many times the mean episode seldom cuts one short
 
 
 def by_value(task: Task) -> bool:
@@ -28,7 +31,8 @@ class Truth:
         self.mdp, self.gamma, self.max_steps = self.depends_on(task)
         self.optimum: Solution = optimum(self.mdp, self.gamma)
         self.by_value = by_value(task)
-        self._exploring: dict[float, float] = {}
+        self._exploring: dict[float, Solution] = {}
+        self._episodes: dict[tuple[bytes, float, bool], tuple[float, float]] = {}
         self._last: tuple[bytes, float] = b"", 0.0
 
     @staticmethod
@@ -106,8 +110,50 @@ class Truth:
             return self.near_optimal(policy)
         return (not self.by_value or self.near_optimal(policy)) and self.arrives(policy)
 
-    def best_exploring(self, epsilon: float) -> float:
-        """The most that any ε-greedy policy is worth at the start: SARSA's fair yardstick."""
-        if epsilon not in self._exploring:
-            self._exploring = {epsilon: optimum(self.mdp, self.gamma, epsilon).value}
-        return self._exploring[epsilon]
+    def best_exploring(self, epsilon: float) -> Solution:
+        """The best of the ε-greedy policies: SARSA's fair yardstick."""
+        if (known := self._exploring.get(epsilon)) is None:
+            known = optimum(self.mdp, self.gamma, epsilon)
+            self._exploring = {epsilon: known}
+        return known
+
+    def episode_of(self, best: Flags, epsilon: float, rules: Settings) -> tuple[float, float]:
+        """The mean reward and steps of an episode that takes these actions, but for ε.
+
+        They leave the step cap out of account. So where that would tell, there are neither.
+        """
+        if (key := (best.tobytes(), epsilon, rules.random_starts)) not in self._episodes:
+            mdp, starts = self.mdp, self.mdp.starts(rules.random_starts)
+            chances = policies.epsilon_greedy(best, epsilon, mdp.allowed)
+
+            def mean(pay: Floats | None) -> float:
+                return float(evaluate(mdp, chances, 1.0, pay)[starts > 0] @ starts[starts > 0])
+
+            steps = mean(np.ones(best.shape))
+            certain = not mdp.noisy and chances.max(axis=1).min() == 1 and starts.max() == 1
+            fits = steps <= self.max_steps / (1 if certain else _ROOM)
+            self._episodes[key] = (mean(None), steps) if fits else (math.nan, math.nan)
+        return self._episodes[key]
+
+    def error(self, learned: Floats) -> float:
+        """The root mean square of Q − Q*, or of V − V*, wherever an agent can be."""
+        places, exact = self._to_learn[learned.ndim - 1]
+        errors = learned.take(places) - exact
+        return math.sqrt(float(errors @ errors) / len(errors)) if len(errors) else math.nan
+
+    @cached_property
+    def _to_learn(self) -> list[tuple[Ints, Floats]]:
+        """The entries of V*, and then those of Q*, that count. No learner can reach −∞."""
+        best, among = self.optimum, self.mdp.reachable
+        counted = (among & np.isfinite(best.values), among[:, None] & np.isfinite(best.q))
+        pairs = zip(counted, (best.values, best.q), strict=True)
+        return [(np.flatnonzero(flags), exact[flags]) for flags, exact in pairs]
+
+    @cached_property
+    def allowed_at_start(self) -> list[tuple[int, int]]:
+        start = self.mdp.first_state
+        return [(start, action) for action in np.flatnonzero(self.mdp.allowed[start]).tolist()]
+
+    @cached_property
+    def wrong_at_start(self) -> list[tuple[int, int]]:
+        return [move for move in self.allowed_at_start if not self.optimum.tied[move]]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +15,7 @@ from engine.exact.bellman import ALMOST_ONE, Bellman
 from engine.mdp import MDP, policies
 from engine.settings import CORE, Settings
 from engine.support.arrays import Flags, Floats, Ints
+from engine.support.wording import number
 
 _ROUNDING = 1e-11  # values closer than this, relative to their size, count as equal
 _LOOKAHEAD = 64  # sweeps between two rounds of policy iteration
@@ -27,6 +29,14 @@ class Solution:
     values: Floats
     q: Floats
     policy: Ints
+    task: Any = None  # the Task, if it came from `engine.solve`
+
+    def __repr__(self) -> str:
+        place = self.task.world if self.task else f"{self.mdp.states:,} states"
+        return f"<Solution of {place}: V = {number(self.value, 6)} at the start>"
+
+    def _repr_html_(self) -> str | None:
+        return self.task.shown(repr(self)[1:-1], self.values, self.best) if self.task else None
 
     @property
     def value(self) -> float:

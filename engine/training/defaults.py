@@ -91,6 +91,9 @@ def fit(mdp: MDP, world: World, algorithm: Algorithm, chosen: Options) -> dict[s
         # Softmax and UCB soon stop straying, and the first prize found would hide the rest.
         best = optimum(mdp, min(chosen.get("gamma", gamma), 0.999)).values[mdp.reachable].max()
         fitted["q_init"] = float(max(0, math.ceil(best)))
+    if world.names and not mdp.terminated[mdp.live].any():  # so that a return is all but whole
+        horizon = 1 / max(0.01, 1 - chosen.get("gamma", gamma))
+        fitted["max_steps"] = max(4 * mdp.states, round(5 * horizon))
     heavy_noise = plain.wind + plain.slip > _LIGHT_NOISE or (mdp.noisy and world.table is not None)
     if heavy_noise and "max_steps" not in chosen:
         fitted["max_steps"] = roomy_cap(mdp, Settings.of({**fitted, **chosen}))

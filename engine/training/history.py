@@ -1,6 +1,7 @@
 """What happened in each episode, in bounded memory."""
 
-from typing import Final
+from collections.abc import Iterator
+from typing import Any, Final
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from engine.support.arrays import Floats
 
 # `return` is discounted, and `reward` is the plain sum. Falls are into traps and off cliffs.
 COLUMNS: Final = ("episode", "return", "reward", "steps", "epsilon", "success", "falls")
+_KINDS: Final[dict[str, type]] = {"episode": int, "steps": int, "success": bool, "falls": int}
 WHOLE: Final = 100_000  # beyond this many episodes, only every 2nd, 4th, 8th… is kept
 RECENT: Final = 100
 _CHUNK: Final = 1024 * 7
@@ -46,6 +48,14 @@ class History:
             fresh = fresh[-first % self.stride :: self.stride]
         values = np.concatenate([*(each[:, index] for each in self.chunks), np.array(fresh, float)])
         return values[:: stride // self.stride]
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """A row for each kept episode, as `pandas.DataFrame` takes them."""
+        columns = [self[name].astype(_KINDS.get(name, float)).tolist() for name in COLUMNS]
+        return iter([dict(zip(COLUMNS, row, strict=True)) for row in zip(*columns, strict=True)])
+
+    def __repr__(self) -> str:
+        return f"<History of {len(self['episode']):,} episodes: {', '.join(COLUMNS)}>"
 
     def recent(self, column: str) -> Floats:
         """The last 100 episodes, with none left out."""

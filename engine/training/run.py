@@ -12,10 +12,12 @@ from engine.learners.base import Learner, configure
 from engine.learners.surroundings import Surroundings, blaming_the_learner, own_namespaces
 from engine.learners.table import BARRED, PlainTable, Table, Update
 from engine.mdp import MDP, Event
+from engine.mdp.policies import best_of
 from engine.settings import Settings
 from engine.streams import BLOCK, EXPLORATION, WIND, Stream
 from engine.support.arrays import Floats, Ints
 from engine.support.native import Whole
+from engine.support.wording import count
 from engine.training.driving import settle_on, take_action
 from engine.training.environment import Environment, Outcome
 from engine.training.episode import NONE, Episode, Step
@@ -62,6 +64,16 @@ class Run:
         return self.surroundings.made(lambda: rule(PlainTable(q), settings))
 
     # What it is, and how far it has come
+
+    def __repr__(self) -> str:
+        done = f"{count(self.episodes, 'episode')}, {count(self.steps, 'step')}"
+        return f"<Run: {self.algorithm.title} in {self.task.world}, {done}>"
+
+    def _repr_html_(self) -> str:
+        best = best_of(self.q)
+        return self.task.shown(
+            repr(self)[1:-1], self.values, best & ~best.all(axis=1, keepdims=True)
+        )
 
     @property
     def algorithm(self) -> Algorithm:
@@ -148,7 +160,7 @@ class Run:
         if action is not None and index(action) not in allowed:
             raise QmazeError(f"Action {action} is not one of {', '.join(map(str, allowed))}.")
         with self.at_work():
-            self._record(updates)
+            self.record(updates)
             try:
                 if action is None:
                     self._choose(self._roll())
@@ -164,7 +176,7 @@ class Run:
                     outcome = take_action(self.learner, self.environment, episode, self._turn())
                     self._see_to(outcome)
             finally:
-                self._record(None)
+                self.record(None)
         return Step(
             state=state,
             action=taken,
@@ -315,6 +327,7 @@ class Run:
         turn = self._turn()
         return self._rolls[turn]
 
-    def _record(self, log: list[Update] | None) -> None:
+    def record(self, log: list[Update] | None) -> None:
+        """Have each update added to this list, from now on."""
         for table in self.learner.tables():
             table.log = log

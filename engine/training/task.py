@@ -9,6 +9,7 @@ from engine.learners import Algorithm
 from engine.mdp import MDP
 from engine.options import checked, known_to, suited_to
 from engine.settings import CORE, LEARNING, MAZE, RULES, Options, Settings, check_together, find
+from engine.support.arrays import Flags, Floats
 from engine.training import defaults
 from engine.worlds.generation import generate
 from engine.worlds.maze import Maze
@@ -34,6 +35,15 @@ class Task:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "mdp", self.world.mdp(self.settings, self.stage))
+
+    def __repr__(self) -> str:
+        return f"<Task: {self.algorithm.title} in {self.world}, seed {self.settings.seed}>"
+
+    def shown(self, caption: str, values: Floats, best: Flags) -> str:
+        """For a notebook, on the map that is in force."""
+        return replace(self.world, maze=self.maze).shown(
+            caption, values, best & self.mdp.live[:, None]
+        )
 
     @classmethod
     def make(
@@ -78,10 +88,24 @@ class Task:
 
     def place(self, state: int) -> str:
         """A state in words."""
+        if self.world.names:
+            return self.world.names.states[state]
         return "({},{})".format(*self.maze.cell(state)) if self.maze else f"state {state}"
 
-    def action_name(self, action: int) -> str:
+    def action_name(self, state: int, action: int) -> str:
+        if self.world.names:
+            return self.world.names.actions[state][action]
         return MOVES[action].name if self.maze else f"action {action}"
+
+    def reseeded(self, seed: int) -> "Task":
+        """The same but for its luck. Unless the seed picks the world, nothing needs fitting."""
+        given = {**self.given, "seed": seed}
+        if "maze_seed" not in self.auto:
+            return replace(self, settings=replace(self.settings, seed=seed), given=given)
+        if self.world.generated or self.world.for_seed:
+            return Task.make(self.world, given, self.algorithm)
+        settings = replace(self.settings, seed=seed, maze_seed=seed)
+        return replace(self, settings=settings, given=given)
 
     def at_stage(self, stage: int) -> "Task":
         return self if stage == self.stage else replace(self, stage=stage)
@@ -141,6 +165,8 @@ class Task:
         old, follows = self.settings, {}
         if "alpha" in new and ("alpha_final" in self.auto or old.alpha_final == old.alpha):
             follows["alpha_final"] = new["alpha"]
+        if "alpha" in new:
+            follows["sample_average"] = False
         if "epsilon" in new and "epsilon_min" in self.auto:
             follows["epsilon_min"] = min(Settings.epsilon_min, new["epsilon"])
         if "temperature" in new and "temperature_min" in self.auto:

@@ -53,8 +53,9 @@ def detour(case: Case) -> list[Finding]:
     moves, best = case.progress.route.moves, case.mdp.route(case.truth.optimum.policy).moves
     if case.truth.by_value or case.on_policy or moves <= best:
         return []
+    stale = [out_of_date] if moves > 1.25 * best else []
     if causes := case.check(distracted) or case.check(
-        out_of_date, pessimistic, stopped_exploring, too_few, timid, overconfident
+        *stale, pessimistic, stopped_exploring, too_few, timid, overconfident
     ):
         return causes
     if moves <= 1.25 * best or case.settings.q_init >= case.hopeful:
