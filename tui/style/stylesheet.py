@@ -21,7 +21,6 @@ def theme_of(look: Look) -> Theme:
             "ansi-background": inks["paper"],
             "ansi-foreground": inks["text"],
             "chosen-style": "bold reverse" if look.mono else "bold",
-            "selected-style": "bold" if look.mono else "none",
         },
     )
 

@@ -105,6 +105,13 @@ def wrapped(text: str, width: int, ink: int = Ink.TEXT) -> list[Text]:
     return [line(row) for row in inked(text, ink).wrap(_MEASURER, max(1, width))]
 
 
+def in_two(heading: str) -> str:
+    """On two lines, as even as they can be."""
+    words = heading.split(" ")
+    splits = ((" ".join(words[:k]), " ".join(words[k:])) for k in range(1, len(words)))
+    return "\n".join(min(splits, key=lambda halves: max(map(len, halves)), default=words))
+
+
 def table(rows: Sequence[Sequence[Text | str]], gap: int = 2, left: int = 1) -> Table:
     """Under a heading row. The first `left` columns are flush left."""
     header, *body = ([line(cell) for cell in row] for row in rows)

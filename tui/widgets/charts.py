@@ -1,6 +1,6 @@
 """Line charts made of characters: in braille, or in half-blocks where there is none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from engine.support.arrays import Flags, Floats, Ints
 from engine.support.wording import number
 from tui.reports.scenes import short
 from tui.style.text import LOOK, inked, line, muted
-from tui.style.theme import Ink, Look
+from tui.style.theme import PALETTE, Ink, Look
 
 Glyphs = NDArray[np.str_]
 SCALE_WIDTH = 6
@@ -28,6 +28,7 @@ class Curve:
     ink: int
     reach: float = 1.0  # how far across the chart they go
     label: str = ""  # written at its end
+    band: Floats | None = None  # how far it reaches to each side of the values
 
 
 def span(series: Sequence[Floats], *references: float | None) -> tuple[float, float]:
@@ -43,11 +44,12 @@ def chart(
     height: int,
     limits: tuple[float, float],
     *,
-    reference: float | Curve | None = None,
+    reference: float | None = None,
+    dashed: Sequence[Curve] = (),
     marks: Sequence[float] = (),
-    scale: tuple[str, str] | None = None,
+    scale: Mapping[float, str] | None = None,
 ) -> list[Text]:
-    """With its top and bottom values at the left, a dashed reference, and ┊ at each mark."""
+    """With a scale, or else its two ends, at the left; dashed references; and ┊ at each mark."""
     if height < 1 or (width := width - SCALE_WIDTH) < 2:
         return []
     glyphs, bits = _dots_of(LOOK.get())
@@ -59,11 +61,15 @@ def chart(
         shows = (own > 0) & ((drawn == 0) | (np.arange(width) % (index + 1) == 0))
         drawn, inks[shows] = drawn | own, curve.ink
     cells = glyphs[drawn]
-    if isinstance(reference, Curve):
-        dashes = _cells(_line(reference, shape, limits), bits) * (np.arange(width) % 2)
+    banded = np.any([_band(curve, shape, limits, bits) for curve in curves], axis=0)
+    if not (tinted := LOOK.get().depth >= PALETTE and LOOK.get().dark is not None):
+        cells[(cells == " ") & banded] = "░"  # there is no ground that is sure to suit
+    grounds = np.broadcast_to(banded & tinted, cells.shape)
+    for curve in dashed:
+        dashes = _cells(_line(curve, shape, limits), bits) * (np.arange(width) % 2)
         free = (drawn == 0) & (dashes > 0)
-        cells[free], inks[free] = glyphs[dashes[free]], Ink.MUTED
-    elif reference is not None and limits[0] <= reference <= limits[1]:
+        cells[free], inks[free] = glyphs[dashes[free]], curve.ink
+    if reference is not None and limits[0] <= reference <= limits[1]:
         y = _level(np.array([reference]), shape[0], limits)[0] // len(bits)
         cells[y, drawn[y] == 0] = "╌"
     for x in (min(width - 1, int(mark * width)) for mark in marks):
@@ -71,12 +77,16 @@ def chart(
         cells[free, x], inks[free, x] = "┊", Ink.MUTED
     _label(cells, inks, curves, limits)
 
-    low, high = scale or _ends(*limits)
+    low, high = ("", "") if scale else _ends(*limits)
     ticks = [high, *[""] * (height - 2), low][:height] if low != high else [""] * height
     ticks[(height - 1) // 2] = ticks[(height - 1) // 2] or (high if low == high else "")
+    for value, text in (scale or {}).items():
+        ticks[_level(np.array([value]), shape[0], limits)[0].clip(0, shape[0] - 1) // len(bits)] = (
+            text
+        )
     return [
         line(muted(tick.rjust(SCALE_WIDTH - 1)), inked("│", Ink.FAINT), *_runs(*row))
-        for tick, *row in zip(ticks, cells.tolist(), inks.tolist(), strict=True)
+        for tick, *row in zip(ticks, cells.tolist(), inks.tolist(), grounds.tolist(), strict=True)
     ]
 
 
@@ -98,14 +108,33 @@ def _level(values: Floats, rows: int, limits: tuple[float, float]) -> Ints:
 
 def _line(curve: Curve, shape: tuple[int, int], limits: tuple[float, float]) -> Flags:
     dots, length = np.zeros(shape, bool), min(shape[1], max(1, round(curve.reach * shape[1])))
-    if len(values := binned(curve.values, length)):
-        spread = np.interp(np.linspace(0, len(values) - 1, length), np.arange(len(values)), values)
-        here = _level(spread, shape[0], limits)
+    if len(curve.values):
+        here = _level(_spread(curve.values, length), shape[0], limits)
         rise = np.diff(here, prepend=here[0])
         joins = here - rise + np.sign(rise)  # one dot short of the column before
         rows = np.arange(shape[0])[:, None]
         dots[:, :length] = (np.minimum(here, joins) <= rows) & (rows <= np.maximum(here, joins))
     return dots
+
+
+def _band(curve: Curve, shape: tuple[int, int], limits: tuple[float, float], bits: Ints) -> Flags:
+    """The characters whose middles it covers."""
+    tall, wide = bits.shape
+    covered = np.zeros((shape[0] // tall, shape[1] // wide), bool)
+    if curve.band is not None:
+        length = max(1, round(curve.reach * covered.shape[1]))
+        edges = (_spread(curve.values + side * curve.band, length) for side in (1, -1))
+        top, bottom = (_level(edge, shape[0], limits) for edge in edges)
+        middles = np.arange(len(covered))[:, None] * tall + (tall - 1) / 2
+        covered[:, :length] = (top <= middles) & (middles <= bottom)
+    return covered
+
+
+def _spread(values: Floats, length: int) -> Floats:
+    values = binned(values, length)
+    return np.asarray(
+        np.interp(np.linspace(0, len(values) - 1, length), np.arange(len(values)), values)
+    )
 
 
 def _cells(dots: Flags, bits: Ints) -> Ints:
@@ -119,8 +148,10 @@ def _label(cells: Glyphs, inks: Ints, curves: Sequence[Curve], limits: tuple[flo
     (height, width), taken = cells.shape, set[tuple[int, int]]()
     for curve in (each for each in curves if each.label and len(each.values)):
         x = min(width - 1, round(curve.reach * width))
-        last = binned(curve.values, max(1, x))[-1:]
-        y = int(_level(last, 4 * height, limits)[0].clip(0, 4 * height - 1)) // 4
+        levels = _level(_spread(curve.values, max(1, x)), 4 * height, limits)
+        if len(shows := np.flatnonzero((levels >= 0) & (levels < 4 * height))):
+            x = int(shows[-1]) + (x > 0)  # it may have run off the chart
+        y = int(levels[x - 1].clip(0, 4 * height - 1)) // 4
         while (y, x) in taken and x:
             x -= 1
         taken.add((y, x))
@@ -140,6 +171,9 @@ def _ends(low: float, high: float) -> tuple[str, str]:
     return short(low, room), short(high, room)
 
 
-def _runs(glyphs: list[str], inks: list[int]) -> list[Text]:
-    stretches = groupby(zip(glyphs, inks, strict=True), key=lambda each: each[1])
-    return [inked("".join(glyph for glyph, _ in stretch), ink) for ink, stretch in stretches]
+def _runs(glyphs: list[str], inks: list[int], tinted: list[bool]) -> list[Text]:
+    stretches = groupby(zip(glyphs, inks, tinted, strict=True), key=lambda each: each[1:])
+    return [
+        inked("".join(each[0] for each in stretch), ink, paper=Ink.BAR if tint else None)
+        for (ink, tint), stretch in stretches
+    ]

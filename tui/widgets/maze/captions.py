@@ -10,9 +10,13 @@ from tui.widgets.maze.picture import Picture
 
 
 def title(picture: Picture, note: str, room: int) -> Text:
-    task, maze = picture.task, picture.maze
-    marks = {"↑ wind": bool(maze.push), "≈ wind": task.settings.wind > 0, "* ice": picture.icy}
-    marks["F 7 L J diagonals"] = LOOK.get().ascii and task.mdp.actions > 4
+    task, maze = picture.task, picture.task.maze
+    marks = {
+        "↑ wind": bool(maze and maze.push),
+        "≈ wind": task.settings.wind > 0,
+        "* ice": picture.icy,
+    }
+    marks["F 7 L J diagonals"] = LOOK.get().ascii and bool(maze) and task.mdp.actions > 4
     extras = [inked(f" {mark} ", Ink.SKY) for mark, shows in marks.items() if shows]
     name = strong(picture.title and f" {picture.title} ", picture.title_ink or Ink.TEXT)
     return _as_many_as_fit([name, muted(f" {note} " if note else ""), *extras], room)

@@ -5,6 +5,7 @@ import numpy as np
 from engine.support.arrays import Flags, Ints
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import GOAL, START, WALL
+from tui.reports.labels import READING_ORDER
 from tui.reports.scenes import NO_ARROW, short
 from tui.style.theme import DIM, HEAT, LIT, Ink
 from tui.widgets.maze import q_values, route, terrain
@@ -13,7 +14,7 @@ from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, code_points, p
 LEVELS = "▁▂▃▄▅▆▇█"  # without colour, the height of a bar stands in for a shade
 ASCII_LEVELS = ".:-=+*%&"
 _ARROWS = code_points("".join(move.arrow for move in MOVES))
-_READING_ORDER = np.array([2, 4, 6, 0, 8, 1, 5, 7, 3])  # moves, from left to right
+_READING_ORDER = np.array(READING_ORDER)
 
 
 def paint(canvas: Canvas) -> Ints:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.exact.dynamic_programming import Solution
 from engine.training.task import Task
 from engine.worlds.maze import Maze
 from tui.reports.scenes import Scene
@@ -31,6 +32,7 @@ class Picture:
     zoomed: bool = False
     numbered_from: int = 5  # the least width of a cell that shows its number
     follow: int = 0  # the state to keep in view
+    exact: Solution | None = None  # which a diagram has room to show
 
     @property
     def maze(self) -> Maze:
@@ -41,4 +43,4 @@ class Picture:
     def icy(self) -> bool:
         """A ready-made table that is noisy is Gymnasium's lake, or something like it."""
         task = self.task
-        return task.mdp.noisy if task.world.table else task.settings.slip > 0
+        return task.mdp.noisy and bool(task.maze) if task.world.table else task.settings.slip > 0

@@ -15,9 +15,10 @@ from textual.widget import Widget
 from engine.support.arrays import Ints
 from tui.reports.scenes import VIEWS
 from tui.style.text import LOOK, style
-from tui.style.theme import PALETTE, Ink, Look
+from tui.style.theme import LIT, PALETTE, Ink, Look
 from tui.widgets.maze import captions, q_values, terrain
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, pack, unpack
+from tui.widgets.maze.diagram import Diagram
 from tui.widgets.maze.layout import Axis, Fit, fit
 from tui.widgets.maze.painter import paint, paint_in_halves
 from tui.widgets.maze.picture import Picture
@@ -67,6 +68,8 @@ class MazeView(Widget):
         if self.picture is None or width < 6 or height < 5:
             self._states = self._states[:0]
             self._strips = [Strip.blank(width, style(self._look, Ink.TEXT, Ink.PAPER))] * height
+        elif self.picture.task.maze is None:
+            self._strips = self._diagram(self.picture, width, height)
         else:
             self._strips = self._painted(self.picture, width, height)
         changed = (y for y, row in enumerate(self._strips) if before[y : y + 1] != [row])
@@ -120,6 +123,22 @@ class MazeView(Widget):
                 strips[row] = Strip(map(_segments(look).__getitem__, wall.tolist()), width)
             x = min(left + 1, width - 1 - text.cell_len)
             strips[row] = self._captioned(strips[row], text, x, paper)
+        return strips
+
+    def _diagram(self, picture: Picture, width: int, height: int) -> list[Strip]:
+        drawn, legend = Diagram(picture, self._look, width, height), picture.scene.legend
+        self._states, self.focus_rows = drawn.states, [drawn.top]
+        hidden = drawn.shown.start > 0, drawn.shown.stop < picture.task.mdp.states
+        more = "".join(arrow for arrow, it in zip("←→", hidden, strict=True) if it)
+        if legend and legend.keys:
+            exact = picture.exact and legend.ramp == LIT
+            legend = replace(legend, keys=(("╌", Ink.GOOD, "exact"),) if exact else ())
+        LOOK.set(self._look)
+        named = replace(picture, title=picture.title.replace("cell", "state"))
+        title = captions.title(named, f"more {more}" if more else "", width - 2)
+        strips = self._strips_of(drawn.codes)
+        for y, text in (0, title), (-1, captions.legend(legend, width - 2)):
+            strips[y] = self._captioned(strips[y], text, 0, Ink.PAPER.value)
         return strips
 
     def _strips_of(self, codes: Ints) -> list[Strip]:

@@ -16,7 +16,7 @@ from tui.state.tracked_run import TrackedRun
 from tui.style.text import Row, heading, line, muted, strong, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets.panels.progress import UNKNOWN
-from tui.widgets.panels.step import ARROWS, n, term
+from tui.widgets.panels.step import n, sign, term
 
 _ENDS = {"goal": "ends the episode, so its own value is 0", "trap": "ends the episode"}
 
@@ -44,12 +44,27 @@ def described(task: Task, symbol: str) -> str:
     return f"{name}. {when} pays {pay}{then}."
 
 
+def _title(task: Task, state: int) -> str:
+    return f"{'cell' if task.maze else 'state'} {task.place(state)}"
+
+
+def _about(task: Task, state: int, width: int) -> list[Row]:
+    if (maze := task.maze) is None:
+        ends = not task.mdp.live[state]
+        return [*wrapped("It ends the episode, so its own value is 0.", width)] if ends else []
+    symbol = maze[maze.cell(state)]
+    return [] if maze.legend[symbol] == Tile() else [*wrapped(described(task, symbol), width)]
+
+
+def _signs(task: Task, state: int) -> list[str]:
+    """Of the actions that it allows, which come first."""
+    return [sign(task, state, action) for action in range(task.mdp.allowed[state].sum())]
+
+
 def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
-    run, task, truth, maze = tracked.run, tracked.task, tracked.truth, tracked.task.maze
-    assert maze is not None
-    title, symbol = f"cell {task.place(state)}", maze[maze.cell(state)]
-    about = [] if maze.legend[symbol] == Tile() else wrapped(described(task, symbol), width)
-    if not maze.live.flat[state]:
+    run, task, truth = tracked.run, tracked.task, tracked.truth
+    title, about = _title(task, state), _about(task, state, width)
+    if not task.mdp.live[state]:
         return [heading(title), *about]
 
     q, distance = np.array(run.learner.table.q[state]), int(run.mdp.distance[state])
@@ -61,7 +76,7 @@ def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
     if chances is None:
         about += wrapped(why_not, width, Ink.MUTED)
     rows: list[list[Text | str]] = [["", run.learner.table.name, "Q*", "visits", "π"]]
-    for action, arrow in enumerate(ARROWS[: len(q)]):
+    for action, arrow in enumerate(signs := _signs(task, state)):
         learned = _marked(q[action], best[action] and not best.all(), Ink.ACCENT)
         exact = (
             _marked(truth.optimum.q[state, action], truth.optimum.best[state, action], Ink.GOOD)
@@ -79,23 +94,23 @@ def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
     ]
     if truth:
         action = truth.optimum.policy[state]
-        told += wrapped(f"V* = Σ P·(r + γV*), going {ARROWS[action]}", width, Ink.MUTED)
+        told += wrapped(f"V* = Σ P·(r + γV*), going {signs[action]}", width, Ink.MUTED)
         told += _sum(task, truth.optimum.values, state, action, width)
     return told
 
 
 def backed_up(task: Task, values: Floats, state: int, width: int, *, best: bool) -> list[Row]:
     """One backup of a cell from these values: by its `best` move, or by the mean of its moves."""
-    assert task.maze is not None
-    title, mdp = f"cell {task.place(state)}", task.mdp
-    if not mdp.live[state]:
-        return [heading(title), *wrapped(described(task, task.maze[task.maze.cell(state)]), width)]
-    q = _moves_worth(task, values, state)
+    title = _title(task, state)
+    if not task.mdp.live[state]:
+        return [heading(title), *_about(task, state, width)]
+    signs = _signs(task, state)
+    q = np.array([_worth(task, _outcomes(task, values, state, a)) for a in range(len(signs))])
     top = policies.best_of(q)
     moves = [
-        line(f"{ARROWS[a]} ", _marked(q[a], best and top[a], Ink.GOOD), "  ") for a in range(len(q))
+        line(f"{signs[a]} ", _marked(q[a], best and top[a], Ink.GOOD), "  ") for a in range(len(q))
     ]
-    across = max(2, width // 11)
+    across = max(2, width // (10 + max(map(len, signs))))
     listed = [line(*moves[first : first + across]) for first in range(0, len(moves), across)]
     rows: list[Row] = [
         heading(title, f"V {n(values[state])}"),
@@ -104,7 +119,7 @@ def backed_up(task: Task, values: Floats, state: int, width: int, *, best: bool)
     ]
     if not best:
         return [*rows, line(muted("backup: their mean = "), strong(n(q.mean()), Ink.GOOD))]
-    tied = " ".join(ARROWS[action] for action in np.flatnonzero(top))
+    tied = " ".join(signs[action] for action in np.flatnonzero(top))
     rows.append(line(muted(f"backup: the best, {tied}")))
     return rows + _sum(task, values, state, int(q.argmax()), width)
 
@@ -128,12 +143,6 @@ def _outcomes(
 def _worth(task: Task, outcomes: dict[tuple[float, float], float]) -> float:
     return sum(
         p * (reward + task.settings.gamma * future) for (reward, future), p in outcomes.items()
-    )
-
-
-def _moves_worth(task: Task, values: Floats, state: int) -> Floats:
-    return np.array(
-        [_worth(task, _outcomes(task, values, state, a)) for a in range(task.mdp.actions)]
     )
 
 

@@ -41,9 +41,8 @@ def _lane(tracked: TrackedRun, ink: int, score: str, width: int) -> list[Text]:
     run, progress, late = tracked.run, tracked.progress, tracked.latest(score)
     facts = [line(muted(f"{score} "), strong(number(late.mean()) if len(late) else UNKNOWN, ink))]
     if progress and run.steps:
-        facts.append(
-            inked(_ENDS.get(progress.route.outcome, count(progress.route.moves, "move")), ink)
-        )
+        fate = _ENDS.get(progress.route.outcome, count(progress.route.moves, "move"))
+        facts += [inked(fate, ink)] if run.mdp.has_goal else []
     if run.falls:
         facts.append(inked(count(run.falls, "fall"), ink))
     while len(facts) > 1 and Text("   ").join(facts).cell_len > width:
@@ -84,7 +83,7 @@ def _chart(
         height - 1,
         limits,
         reference=best if done else None,
-        scale=None if done else ("", ""),
+        scale=None if done else {0: ""},
     )
     flag = "#" if LOOK.get().ascii else "▀▄"
     finish = inked(flag if race and end == budget else "", Ink.TEXT if done >= end else Ink.FAINT)

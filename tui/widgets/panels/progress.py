@@ -115,6 +115,9 @@ def measures(tracked: TrackedRun, brief: bool) -> list[Row]:
     run, truth, report = tracked.run, tracked.truth, tracked.assessment
     if not (run.goals or tracked.spent or (run.episodes and not run.mdp.has_goal)):
         return []
+    if run.mdp.actions == 1:  # there is no policy to judge
+        off = number(report.overall.error, 2) if report else UNKNOWN
+        return [heading("beside the exact answer"), figure("values are off by", off, "RMS")]
     success = run.history.recent_mean("success") if run.mdp.has_goal else None
     best = number(truth.optimum.value) if truth else UNKNOWN
     rows: list[Row] = [

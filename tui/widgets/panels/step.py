@@ -1,13 +1,18 @@
 """One step, explained with the numbers that the learner really used."""
 
 import math
+from collections.abc import Sequence
+
+from rich.text import Text
 
 from engine.analysis.explanation import other_target
+from engine.errors import LearnerError
 from engine.learners.table import Update
 from engine.mdp import Event
 from engine.support.wording import count, number, setting_text
 from engine.training.episode import Step
 from engine.training.run import Run
+from engine.training.task import Task
 from engine.worlds.dynamics import is_gusty
 from engine.worlds.moves import MOVES, weather
 from tui.state.tracked_run import TrackedRun
@@ -22,7 +27,7 @@ _EVENTS = {
     Event.CLIFF: ("fell off the cliff", Ink.BAD),
     Event.TRAP: ("fell in a trap", Ink.BAD),
     Event.GOAL: ("reached the goal", Ink.GOOD),
-    Event.END: ("ended", Ink.TEXT),
+    Event.END: ("ended at {}", Ink.TEXT),
 }
 
 
@@ -34,14 +39,23 @@ def term(value: float) -> str:
     return f"({n(value)})" if value < 0 else n(value)
 
 
+def sign(task: Task, state: int, action: int) -> str:
+    """An action, as briefly as can be."""
+    return ARROWS[action] if task.maze else task.action_name(state, action)
+
+
 def explained(tracked: TrackedRun, width: int) -> list[Row]:
     if not tracked.recent:
         return []
     run, step = tracked.run, tracked.recent[-1]
     what, ink = _EVENTS[step.event]
+    name = run.task.action_name(step.state, step.action)
     rows: list[Row] = [
         heading("one step", f"from {run.task.place(step.state)}"),
-        line(strong(_HOW[step.chosen_by]), f": {MOVES[step.action].name} {ARROWS[step.action]}"),
+        line(
+            strong(_HOW[step.chosen_by]),
+            f": {name} {ARROWS[step.action]}" if run.task.maze else f": {name}",
+        ),
         *_weather(run, step),
         line(
             strong(what.format(run.task.place(step.next_state)), ink),
@@ -56,6 +70,7 @@ def explained(tracked: TrackedRun, width: int) -> list[Row]:
         return [
             *rows,
             line(muted("it waits for your next move" if waits else "no update on this step")),
+            *_note(run, step, width),
         ]
 
     # Driving a learner that needs the next action, the update is for the move before.
@@ -68,18 +83,37 @@ def explained(tracked: TrackedRun, width: int) -> list[Row]:
     )
     move = before if late and before else step
     rows += _sums(run, update, move.event.ends and (move.state, move.action) == update[1:3])
-    if other := other_target(run, step, before if late else None):
+    if run.mdp.actions > 1 and (other := other_target(run, step, before if late else None)):
         rows.append(line(muted(f"{other[0]}'s target: "), n(other[1])))
+    if not run.algorithm.rule.learns_q:
+        taken = (each for each in step.updates[1:] if each.action == step.action)
+        rows += [
+            line(muted(f"{x.table}({sign(run.task, x.state, x.action)}) "), _moved(x))
+            for x in taken
+        ][:1]
     if len(step.updates) > 1:
         rows.append(line(muted(f"and {count(len(step.updates) - 1, 'more update')}")))
-    if note := run.algorithm.rule.update_note:
-        rows += wrapped(note, width, Ink.MUTED)
-    return rows
+    return [*rows, *_note(run, step, width)]
+
+
+def _note(run: Run, step: Step, width: int) -> Sequence[Row]:
+    try:
+        with run.at_work(looking=True):
+            note = str(run.learner.note_on_step(bool(step.updates)))
+    except LearnerError as error:
+        note = str(error)
+    return wrapped(note, width, Ink.MUTED) if note and run.episode.waiting is None else []
+
+
+def _moved(update: Update) -> Text:
+    ink = Ink.GOOD if update.new > update.old else Ink.BAD if update.new < update.old else Ink.TEXT
+    return line(f"{n(update.old)} {'->' if LOOK.get().ascii else '→'} ", strong(n(update.new), ink))
 
 
 def _weather(run: Run, step: Step) -> list[Row]:
     maze, told = run.task.maze, []
-    assert maze is not None
+    if maze is None:
+        return []
     rules, gust = run.settings, 0
     if run.task.world.table is not None:
         told += ["it slipped aside"] if step.outcome else []
@@ -97,7 +131,7 @@ def _weather(run: Run, step: Step) -> list[Row]:
 def _sums(run: Run, update: Update, ended: bool) -> list[Row]:
     target, gamma, delta = update.target, run.learner.gamma, round(update.target - update.old, 6)
     place, learns_q = run.task.place(update.state), run.algorithm.rule.learns_q
-    entry = f"({place}, {ARROWS[update.action]})" if learns_q else place
+    entry = f"({place}, {sign(run.task, update.state, update.action)})" if learns_q else place
     rows: list[Row] = [line(muted("update "), f"{update.table}{entry}")]
     reward, future = update.reward, update.future
     if reward is None or future is None or not math.isclose(reward + gamma * future, target):
@@ -107,13 +141,11 @@ def _sums(run: Run, update: Update, ended: bool) -> list[Row]:
     else:
         rows.append(line(muted("target "), f"{n(reward)} + {setting_text(gamma)} × {term(future)}"))
         rows.append(line("       = ", strong(n(target))))
-    moved = f"{n(update.old)} {'->' if LOOK.get().ascii else '→'} "
-    ink = Ink.GOOD if update.new > update.old else Ink.BAD if update.new < update.old else Ink.TEXT
     return [
         *rows,
         line(muted("δ "), f"{n(target)} − {term(update.old)} = ", strong(n(delta))),
         spread(
-            line(muted("Q " if learns_q else "V "), moved, strong(n(update.new), ink)),
+            line(muted("Q " if learns_q else "V "), _moved(update)),
             muted(f"α {number(update.alpha)}"),
         ),
     ]

@@ -2,6 +2,9 @@
 
 import math
 
+from rich.text import Text
+
+from engine.options import steps_by_one_over_n
 from engine.support.wording import number, setting_text
 from tui.reports import verdicts
 from tui.state.playback import Playback
@@ -10,11 +13,15 @@ from tui.style.text import Spread, badge, clickable, line, muted, spread, strong
 from tui.style.theme import Ink
 
 
+def titled(title: str) -> Text:
+    return line(strong("qmaze  ", Ink.ACCENT), strong(f"{title}  "))
+
+
 def top_line(title: str, tracked: TrackedRun, speed: str, training: bool, width: int) -> Spread:
     state = badge(" TRAINING ", Ink.GOOD) if training else badge(" PAUSED ", Ink.WARN)
     right = line(muted(f"{speed} "), clickable(state, "space"))
     name, seed = strong(f"{title}  "), f"seed {tracked.run.settings.seed}"
-    left = line(strong("qmaze  ", Ink.ACCENT), name, seed)
+    left = line(titled(title), seed)
     if left.cell_len + right.cell_len >= width:
         name.truncate(max(4, width - len(seed) - state.cell_len - 1), overflow="ellipsis")
         left, right = line(name, seed), state
@@ -28,7 +35,9 @@ def _facts(tracked: TrackedRun) -> list[list[str]]:
     task = tracked.task
     world = [verdicts.world_name(task)[:24], *verdicts.weather(task)]
     alpha, gamma = (
-        "α 1/n" if task.settings.sample_average else f"α {number(tracked.run.learner.alpha, 2)}",
+        "α 1/n"
+        if steps_by_one_over_n(task.algorithm, task.settings)
+        else f"α {number(tracked.run.learner.alpha, 2)}",
         f"γ {setting_text(task.settings.gamma)}",
     )
     rate, discount = f"step size {alpha}", f"discount {gamma}"
