@@ -2,7 +2,7 @@
 
 import shlex
 
-from engine.options import flags
+from engine.options import flags, used_by
 from engine.settings import Settings
 from engine.training.run import NEW_MAP, Run
 from engine.training.task import Task
@@ -43,3 +43,14 @@ def command(task: Task) -> str:
         )
         words += task.world.flags
     return shlex.join([*words, *flags({"seed": Settings.seed, **given}, str)])
+
+
+def briefest(task: Task) -> str:
+    """The command, without the flags that would change nothing."""
+    used = used_by(task.algorithm, task.settings)
+    for name in task.given:
+        fewer = {other: value for other, value in task.given.items() if other != name}
+        shorter = Task.make(task.world, fewer, task.algorithm)
+        old, new = task.settings.options(), shorter.settings.options()
+        task = shorter if all(old[each] == new.get(each) for each in used) else task
+    return command(task).replace(" --seed 0", "")

@@ -1,6 +1,5 @@
-"""The PNG figures. This is the only file that uses matplotlib, the extra `plot`."""
+"""The figures of one run: its learning curves, and its wave."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,118 +11,102 @@ from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.experiments.statistics import rolling
 from engine.saving.snapshot import Snapshot, restore
-from engine.support.extras import how_to_install
-from engine.support.files import replacing
-from engine.support.wording import count, number
+from engine.support.wording import number
 from engine.training.history import RECENT
 from engine.training.run import Run
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import FLOOR, GOAL, START, WALL
 from tui.reports import verdicts
+from tui.reports.plotting import destination, dress, literal, new_figure, save
 from tui.reports.scenes import Scale, exact_scale
 from tui.style.theme import EMBER, Ink, Look, hex_of, rgb
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from engine.experiments.sweeps import Sweep
-
-TRAINING, SNAPSHOTS, SWEEP = (f"qlearning_{x}.png" for x in ("training", "snapshots", "sweep"))
-OF_A_RUN = TRAINING, SNAPSHOTS
 _CURVE, _REFERENCE = "#af0087", "#ff875f"  # from the wave's ramp
+CURVES = {
+    "return": "Return (discounted), with a rolling mean",
+    "success": f"Success rate, % of the last {RECENT}",
+    "steps": "Steps, with a rolling mean",
+    "epsilon": "",
+}
 
 
-def require_matplotlib() -> None:
-    """Import it now, so that whatever is wrong shows before any training."""
-    # Files need no back end, and a notebook passes on one that this environment may not have.
-    backend = os.environ.pop("MPLBACKEND", None)
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError:
-        raise QmazeError(f"Figures need matplotlib. {how_to_install('matplotlib')}") from None
-    finally:
-        if backend is not None:
-            os.environ["MPLBACKEND"] = backend
+def files_of(run: Run, out: Path | None) -> list[Path]:
+    """For the learning curves, and in a maze for the wave."""
+    paths = (
+        destination(out, "qlearning_training.png"),
+        destination(out, "qlearning_snapshots.png", "snapshots"),
+    )
+    return list(paths if run.task.maze else paths[:1])
 
 
-def write_run(run: Run, earlier: Sequence[Snapshot], truth: Truth, folder: Path) -> list[Path]:
-    """The learning curves, and for a maze the wave."""
-    paths = [_save(_training(run, truth), folder / TRAINING)]
-    if run.task.maze is not None:
-        paths.append(_save(_snapshots(run, earlier, truth), folder / SNAPSHOTS))
+def write_run(run: Run, earlier: Sequence[Snapshot], truth: Truth, out: Path | None) -> list[Path]:
+    curves, *wave = paths = files_of(run, out)
+    save(training(run, truth), curves)
+    for path in wave:
+        save(_snapshots(run, earlier, truth), path)
     return paths
 
 
-def write_sweep(sweep: "Sweep", folder: Path) -> Path:
-    unit = next(each.axis.unit for each in sweep.results if each.curves)
-    figure = _figure(12, 5, f"Mean and 95% band over {count(len(sweep.seeds), 'seed')}")
-    for axes, measure in zip(figure.subplots(1, 2), ("reward", "steps"), strict=True):
-        for index, each in enumerate(sweep.results):
-            if (curve := each.curves.get(measure)) and each.axis.unit == unit:
-                episodes = each.places(curve)
-                style = {"color": f"C{index}", "label": _literal(each.variant.label)}
-                axes.plot(
-                    episodes, curve.mean, linestyle=("-", "--", ":")[index // 10 % 3], **style
-                )
-                band = curve.mean - curve.reach, curve.mean + curve.reach
-                axes.fill_between(episodes, *band, color=f"C{index}", alpha=0.18, linewidth=0)
-        _dress(axes, f"{measure.capitalize()} per episode", unit)
-    axes.set_ylim(bottom=0)
-    if others := [x.variant.label for x in sweep.results if x.axis.unit != unit]:
-        figure.supxlabel(_literal(f"Not counted in {unit}s, so not drawn: {', '.join(others)}"))
-    figure.legend(handles=axes.get_lines()[:24], loc="outside right center", frameon=False)
-    return _save(figure, folder / SWEEP)
-
-
-def _training(run: Run, truth: Truth) -> "Figure":
-    figure = _figure(11, 7, _title(run))
-    returns, success, steps, epsilon = figure.subplots(2, 2).flat
-    history, episodes = run.history, run.history["episode"]
-    for axes, column in (returns, "return"), (steps, "steps"):
-        axes.plot(episodes, history[column], color=_CURVE, alpha=0.25, linewidth=0.6)
-        smooth = rolling(history[column], max(1, len(episodes) // 50))
-        axes.plot(episodes, smooth, color=_CURVE, label="rolling mean")
-    best = truth.optimum.value
-    if np.isfinite(best):
-        returns.axhline(best, color=_REFERENCE, linestyle="--", label=f"best, V* = {number(best)}")
-    if run.mdp.shortest and run.task.maze:
-        steps.axhline(
-            run.mdp.shortest,
-            color=_REFERENCE,
-            linestyle="--",
-            label=f"shortest route, {run.mdp.shortest}",
-        )
-    steps.set_ylim(bottom=0)
-    if run.mdp.has_goal:
-        success.plot(episodes, 100 * rolling(history["success"], RECENT), color=_CURVE)
-    else:
-        success.text(0.5, 0.5, "This world has no goal.", ha="center", transform=success.transAxes)
-    success.set_ylim(-3, 103)
-    epsilon.plot(episodes, history["epsilon"], color=_CURVE)
-    chooser = run.learner.chooser
-    most = 1 if chooser.is_chance else history["epsilon"].max(initial=chooser.level) or 1
-    epsilon.set_ylim(-0.03 * most, 1.03 * most)
-    for episode, _ in run.marks:
-        for axes in returns, success, steps, epsilon:
-            axes.axvline(episode, color="grey", linestyle=":")
-    returns.legend(frameon=False)
-    steps.legend(frameon=False)
-    _dress(returns, "Return (discounted)")
-    _dress(success, f"Success rate, % of the last {RECENT}")
-    _dress(steps, "Steps")
-    _dress(epsilon, f"{chooser.symbol}, {chooser.meaning}")
+def training(run: Run, truth: Truth, names: Sequence[str] = (*CURVES,)) -> "Figure":
+    down = -(-len(names) // 2)
+    figure = new_figure(11, max(5, 3.5 * down), title(run))
+    for place, name in enumerate(names, 1):
+        draw_panel(figure.add_subplot(down, min(2, len(names)), place), run, truth, name)
     return figure
+
+
+def draw_panel(axes: Any, run: Run, truth: Truth, name: str) -> None:
+    """One of CURVES, or the wave."""
+    if name == "wave":
+        draw_values(axes, Progress.of(run, with_policy=False), exact_scale(truth))
+        return
+    episodes, values, chooser = run.history["episode"], run.history[name], run.learner.chooser
+    earlier = sum(each.get_gid() == "run" for each in axes.get_lines())  # on the caller's axes
+    line = {
+        "color": f"C{earlier - 1}" if earlier else _CURVE,
+        "gid": "run",
+        "label": literal(run.algorithm.title),
+    }
+    if name in ("return", "steps"):
+        axes.plot(episodes, values, color=line["color"], alpha=0.25, linewidth=0.6)
+        smooth = rolling(values, max(1, len(episodes) // 50))
+        axes.plot(episodes, smooth, **line)
+        best, reference = truth.optimum.value, {"color": _REFERENCE, "linestyle": "--"}
+        if name == "return" and np.isfinite(best):
+            axes.axhline(best, label=f"best, V* = {number(best)}", **reference)
+        if name == "steps" and (shortest := run.mdp.shortest) and run.task.maze:
+            axes.axhline(shortest, label=f"shortest route, {shortest}", **reference)
+        axes.set_ylim(bottom=0 if name == "steps" else None)
+    elif name == "success":
+        if run.mdp.has_goal:
+            axes.plot(episodes, 100 * rolling(values, RECENT), **line)
+        else:
+            axes.text(0.5, 0.5, "This world has no goal.", ha="center", transform=axes.transAxes)
+        axes.set_ylim(-3, 103)
+    else:
+        axes.plot(episodes, values, **line)
+        most = 1 if chooser.is_chance else values.max(initial=chooser.level) or 1
+        axes.set_ylim(-0.03 * most, 1.03 * most)
+    if earlier or name in ("return", "steps"):
+        keys = dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
+        axes.legend(keys.values(), keys, frameon=False)
+    for episode, _ in run.marks:
+        axes.axvline(episode, color="grey", linestyle=":")
+    dress(axes, CURVES[name] or f"{chooser.symbol}, {chooser.meaning}")
 
 
 def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
     moments = wave_moments(run, earlier)
     aspect = min(1.5, run.settings.rows / run.settings.cols)
-    figure = _figure(12, 7.2 * aspect + 1.6, _title(run))
+    figure = new_figure(12, 7.2 * aspect + 1.6, title(run))
     grid, scale = figure.subplots(2, 3), exact_scale(truth)
     for axes in grid.flat:
         axes.set_axis_off()
     for axes, progress in zip(grid.flat, moments, strict=False):
-        image = _draw_values(axes, progress, scale)
+        image = draw_values(axes, progress, scale)
     bar = figure.colorbar(
         image, ax=grid, shrink=0.8, label="V = max Q, mostly spaced by the ranks of V*"
     )
@@ -158,12 +141,13 @@ def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
     return [*(past[index] for index in spread), now]
 
 
-def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
+def draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     """As the app draws it: all dark but the wave."""
     from matplotlib import colors
 
     maze, inks = progress.task.maze, Look().colours
-    assert maze is not None
+    if maze is None:
+        raise QmazeError("This world is no grid, so it has no wave to draw.")
     ground = np.zeros((*maze.shape, 3), np.uint8)
     ground[:] = rgb(inks[Ink.PAPER] or 0)
     for kinds, ink in (["wall"], Ink.WALL), (["trap", "cliff"], Ink.HAZARD), (["goal"], Ink.GOAL):
@@ -186,40 +170,19 @@ def _draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     inked[maze.of_kind("goal").ravel()] = "black"
     for row, col in np.argwhere(lettered)[:200]:
         font = {"color": inked[maze.state((row, col))], "weight": "bold"}
-        axes.text(col, row, _literal(maze[row, col]), font, ha="center", va="center")
+        axes.text(col, row, literal(maze[row, col]), font, ha="center", va="center")
     shortest = progress.task.mdp.shortest
-    wave = f": from {verdicts.wave_reach(progress)} of {shortest} moves away" if shortest else ""
+    wave = (
+        f": wave {verdicts.wave_reach(progress)} of {shortest} moves from the goal"
+        if shortest
+        else ""
+    )
     axes.set_title(f"episode {progress.episodes:,}{wave}", size=10)
     axes.set_axis_on()
     axes.set(xticks=[], yticks=[])
     return image
 
 
-def _title(run: Run) -> str:
+def title(run: Run) -> str:
     settings = verdicts.described(run.task, "seed", "alpha", "gamma")
-    return _literal(f"{run.algorithm.title} on {verdicts.world_name(run.task)}    {settings}")
-
-
-def _literal(text: str) -> str:
-    return text.replace("$", r"\$")  # or matplotlib would read it as mathematics
-
-
-def _figure(width: float, height: float, title: str) -> "Figure":
-    from matplotlib.figure import Figure
-
-    figure = Figure((width, height), layout="constrained")
-    figure.suptitle(title, weight="bold")
-    return figure
-
-
-def _dress(axes: Any, title: str, unit: str = "episode") -> None:
-    axes.set(title=title, xlabel=unit)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
-    axes.locator_params("x", nbins=5)
-
-
-def _save(figure: "Figure", path: Path) -> Path:
-    with replacing(path) as file:
-        figure.savefig(file, format="png", dpi=110)
-    return path
+    return literal(f"{run.algorithm.title} on {verdicts.world_name(run.task)}    {settings}")

@@ -109,7 +109,8 @@ def short(value: float, room: int) -> str:
         if abs(value) < 10 ** (3 - places) or not places
     ]
     texts = [text.rstrip("0").rstrip(".") if "." in text else text for text in texts]
-    texts.insert(1, texts[0].replace("0.", ".", 1) if abs(value) < 1 else texts[0])
+    if abs(value) < 1:
+        texts = [each for text in texts for each in (text, text.replace("0.", ".", 1))]
     texts += [
         f"{value / unit:.0f}{letter}"
         for unit, letter in ((1e3, "k"), (1e6, "M"))
@@ -144,8 +145,8 @@ def solved(task: Task, solution: Solution, scale: Scale, *, wave: bool = False) 
     if not wave:
         route = mdp.route(solution.policy)
         return Scene("", shades, solution.policy, values, route, scale.legend(_ROUTE), best=best)
-    tied = policies.best_of(solution.q).sum(axis=1)
-    lit = leads_to_goal(mdp, solution.policy, values, mdp.live & (tied < mdp.actions))
+    tied, choices = policies.best_of(solution.q).sum(axis=1), mdp.allowed.sum(axis=1)
+    lit = leads_to_goal(mdp, solution.policy, values, mdp.live & (tied < choices.clip(2)))
     arrows = np.where(lit | (tied == 1), solution.policy, NO_ARROW)
     shades = np.where(lit, shades, _dim(task, values))
     return Scene("", shades, arrows, values, None, scale.legend(_UNLIT), best=best & lit[:, None])

@@ -80,6 +80,9 @@ def wave_verdict(progress: Progress) -> str:
 def verdict(assessment: Assessment) -> str:
     """With wind, the best move can point at a wall, so there one route says too little."""
     truth = assessment.truth
+    if truth.mdp.actions == 1:
+        error = number(assessment.overall.error, 2)
+        return f"With one action it can only predict. Its values are off by {error} (RMS)."
     if assessment.learned_to_stay_away:
         return (
             f"Not solved: it learned the optimum, and that does not arrive. It gets there "
