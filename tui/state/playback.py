@@ -5,7 +5,7 @@ import math
 import time
 from typing import Protocol
 
-from tui.state.slices import Slicer
+from engine.support.slices import Slicer
 
 SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, math.inf)
 FRAME = 1 / 18

@@ -36,6 +36,7 @@ class Session:
         self.redos: list[Entry] = []
         tasks = [*(each.task for group in awake for each in group), *(run.task for run in runs)]
         self.algorithms = {**BUILT_IN, **{task.settings.algo: task.algorithm for task in tasks}}
+        self.before_own_code: Callable[[], None] = lambda: None  # that is loaded later
         self.changes = 0
         self.view = "value"
         self.cursor: int | None = None
@@ -100,6 +101,9 @@ class Session:
         options = {**own, "algo": rules.algo, "seed": rules.seed}
         fresh = await in_background(lambda: _begun(Task.make(world, options, algorithm)))
         self._replace("the change of world", [fresh])
+
+    async def take_up(self, task: Task, what: str) -> None:
+        self._replace(what, [await in_background(partial(_begun, task))])
 
     async def reset(self, count: int = 1) -> None:
         tasks = [each.task for each in self.tracked_runs[:count]]
@@ -204,8 +208,8 @@ class Session:
         self.changes += 1
 
 
-def require_grid(world: World) -> World:
-    if world.maze is None:
+def require_picture(world: World) -> World:
+    if world.maze is None and world.names is None:
         raise QmazeError(
             f"{world.name or world.title} is no grid, so it can't be drawn. Use `qmaze train`."
         )

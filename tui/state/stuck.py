@@ -10,6 +10,7 @@ from types import FrameType
 
 from engine.errors import Stuck
 from engine.learners import Algorithm
+from engine.learners.custom import MODULE
 from engine.learners.surroundings import own_namespaces
 from tui.terminal import system
 
@@ -32,14 +33,19 @@ class StuckGuard:
 
     def __enter__(self) -> "StuckGuard":
         if self._namespaces:
+            self.start()
+        return self
+
+    def start(self) -> None:
+        """For a learner's file that is loaded later on."""
+        if not self._thread.is_alive():
             self._nudge = system.main_thread_nudge(self._throw_here)
             self._hold_on = self._handle.enter_context(system.dead_mans_handle(LAST_RESORT))
             self._hold_on()
             self._thread.start()
-        return self
 
     def __exit__(self, *_: object) -> None:
-        if self._namespaces:
+        if self._thread.is_alive():
             self._over.set()
             self._thread.join()
             self._handle.close()
@@ -59,7 +65,8 @@ class StuckGuard:
         """The outermost call into the user's code, on one thread's stack."""
         outermost = None
         while frame:
-            if any(frame.f_globals is each for each in self._namespaces):
+            loaded = str(frame.f_globals.get("__name__")).startswith(MODULE)
+            if loaded or any(frame.f_globals is each for each in self._namespaces):
                 outermost = frame
             frame = frame.f_back
         return outermost

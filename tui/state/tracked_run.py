@@ -14,7 +14,6 @@ from engine.analysis.progress import Progress, whole_policy
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
 from engine.experiments.statistics import binned, rolling
-from engine.learners.prioritized_sweeping import PrioritizedSweeping
 from engine.saving.snapshot import snapshot
 from engine.saving.timeline import Timeline
 from engine.support.arrays import Floats
@@ -97,7 +96,7 @@ class TrackedRun:
 
     @property
     def _sweeps(self) -> bool:
-        return isinstance(self.run.learner, PrioritizedSweeping) and self.run.mdp.has_goal
+        return self.run.algorithm.rule.queues and self.run.mdp.has_goal
 
     def _sweeping_pace(self) -> float:
         """Its wave sets off at the first goal, a cell or more a step. So it slows down there."""
