@@ -1,15 +1,19 @@
 """Finding out now, not after an hour of training, whether a result can safely go somewhere."""
 
 import os
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import QmazeError
+from engine.errors import QmazeError, SettingError
 from engine.support.files import is_stream, refuse_read_only, standard_stream
 from engine.worlds.world import World
 from tui.cli.output import Output
+from tui.reports.plotting import is_figure_file, require_matplotlib
 from tui.state.overwriting import refuse_if_precious
+
+NO_PLOT = "--out names a folder, but nothing goes there without --plot."
 
 
 class WriteError(QmazeError):
@@ -53,6 +57,28 @@ def check_file(
             raise WriteError(
                 f"{flag}: {path} is not a file. Name a file, such as {path / 'results'}."
             )
+
+
+def add_figure_arguments(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("--plot", action="store_true", help=f"Write {what} as PNG.")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR|FILE", help="Where to: a folder, or a .png, .pdf or .svg."
+    )
+
+
+def plots(args: Namespace) -> bool:
+    return is_figure_file(args.out) or bool(args.plot)
+
+
+def check_figures(
+    paths: Iterable[Path], world: World | None, other: Path | None, its_flag: str
+) -> None:
+    """They can be drawn and written, and none is where some `other` result goes."""
+    require_matplotlib()
+    for path in paths:
+        check_file("--out", path, world, ())
+        if other and other.resolve() == path.resolve():
+            raise SettingError(its_flag, f"{other} is where a figure goes. Name another file.")
 
 
 def share_stdout(out: Output, flag: str, path: Path, *, json: bool) -> None:

@@ -6,12 +6,13 @@ from engine.api import start
 from tui import lessons
 from tui.cli import options, watch
 from tui.cli.output import Output
+from tui.cli.screen_options import add_screen_arguments
 from tui.state.session import Session
 
 
 def add_arguments(parser: options.Parser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME|FILE", help="With none, they are listed.")
-    watch.add_screen_arguments(parser)
+    add_screen_arguments(parser)
 
 
 def run(args: Namespace, out: Output) -> int:

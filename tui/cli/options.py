@@ -2,8 +2,10 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -22,12 +24,15 @@ if TYPE_CHECKING:
     from engine.saving.storage import Group
 
 COMMANDS = {
+    "play": "Play the game, in which you are the trainer.",
     "train": "Train without a screen, and print the result.",
     "solve": "Print the exact answer.",
     "sweep": "Compare settings over many seeds.",
+    "book": "Make Sutton & Barto's figures, or list them.",
     "lesson": "Take a guided experiment, or list them.",
-    "check": "Test your own learner for the classic mistakes.",
+    "check": "Mark your own learner, or a whole class's.",
 }
+OF_A_FILE = "legend", "start", "goal"
 LENGTHS = {"episodes", "total_steps"}
 _ABOUT = "Watch Q-learning and SARSA learn a maze, beside the exact answer."
 
@@ -77,9 +82,11 @@ def parse(
 def add_settings(parser: Parser) -> None:
     world, learning = (parser.add_argument_group(title) for title in ("world", "learning"))
     world.add_argument(
-        "--world", metavar="NAME|FILE|gym:ID", help="A world, in place of a new maze."
+        "--world", metavar="NAME|FILE|gym:ID", help="A world, in place of a new maze. - is stdin."
     )
     world.add_argument("--legend", help="A file's own symbols, such as 'wall=w,start=a,goal=g'.")
+    for end in "start", "goal":
+        world.add_argument(f"--{end}", metavar="ROW,COL", help=f"A file's {end}, counted from 0.")
     world.add_argument(
         "--gym-arg", action="append", metavar="KEY=VALUE", help="An option for Gymnasium."
     )
@@ -128,14 +135,19 @@ def naming_parameters(args: argparse.Namespace) -> Iterator[None]:
 
 def chosen_world(args: argparse.Namespace) -> World | None:
     if args.world is None:
-        if args.legend or args.gym_arg:
-            raise SettingError("legend" if args.legend else "gym_arg", "needs --world as well.")
+        if idle := [each for each in (*OF_A_FILE, "gym_arg") if getattr(args, each)]:
+            raise SettingError(idle[0], "needs --world as well.")
         return None
-    from engine.loading import load_world, parse_gym_args
+    from engine.loading import STDIN, load_world, parse_gym_args
 
-    return load_world(
-        args.world, args.legend, parse_gym_args(args.gym_arg or ()) or None, args.moves
-    )
+    if args.world == STDIN and sys.stdin and sys.stdin.isatty():
+        print("Paste the maze, and then press Ctrl+D on a line of its own.", file=sys.stderr)
+    gym_args = parse_gym_args(args.gym_arg or ()) or None
+    return load_world(args.world, gym_args=gym_args, moves=args.moves, **of_a_file(args))
+
+
+def of_a_file(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name in OF_A_FILE if (value := getattr(args, name)) is not None}
 
 
 def new_run(args: argparse.Namespace) -> Run:
@@ -182,8 +194,9 @@ def _refuse_another_world(args: argparse.Namespace, saved: World) -> None:
     problem = "a saved run holds its own world. Leave this out, or start anew."
     if args.world is not None and args.world != saved.name:
         raise SettingError("world", problem)
-    if args.legend and saved.flags != ("--legend", args.legend):
-        raise SettingError("legend", problem)
+    for name, value in of_a_file(args).items():
+        if (f"--{name}", value) not in pairwise(saved.flags):
+            raise SettingError(name, problem)
     if not set(gym_flags(parse_gym_args(args.gym_arg or ()))) <= set(saved.flags):
         raise SettingError("gym_arg", problem)
 

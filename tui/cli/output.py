@@ -66,7 +66,7 @@ class Output:
         header, *body = rows
         widest = sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True)) - 2
         tight = self.stream.isatty() and widest > shutil.get_terminal_size().columns
-        titles = [text.strong("\n".join(each.rsplit(" ", 1)) if tight else each) for each in header]
+        titles = [text.strong(text.in_two(each) if tight else each) for each in header]
         self.show([text.table([titles, *body], gap=1 if tight else 2, left=left)])
 
     def show(self, rows: Sequence["Row"]) -> None:
@@ -83,6 +83,9 @@ class Output:
                 console.print(row)
         for each in captured.get().splitlines():
             self.write(each.rstrip())
+
+    def progress(self, text: str) -> None:
+        self.aside(to_ascii(text) if self.look.ascii else text)
 
     def complain(self, text: str) -> None:
         self.aside(f"{self.text(text)}\n")

@@ -1,12 +1,15 @@
 """A maze and its facts, as lines on stdout."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 import numpy as np
 
-from engine.support.wording import count
+from engine.exact.dynamic_programming import Solution
+from engine.experiments.charts import Drawing
+from engine.support.arrays import Flags, Floats
+from engine.support.wording import count, number
 from engine.training.task import Task
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import FLOOR
@@ -52,6 +55,32 @@ def print_arrows(out: Output, task: Task, scene: Scene) -> None:
     print_grid(out, task, scene, width, cell)
 
 
+def print_states(
+    out: Output, task: Task, values: Floats, best: Flags, exact: Solution | None
+) -> None:
+    """For a world of named states: each one's value and best actions, beside any `exact` ones."""
+    columns = {"state": list(map(task.place, np.flatnonzero(task.mdp.live).tolist()))}
+    if task.mdp.actions > 1:
+        columns["greedy"] = _actions(task, best)
+        columns |= {"best": _actions(task, exact.tied)} if exact else {}
+    words = len(columns)
+    for name, shown in ("V", values), ("V*", exact.values if exact else None):
+        if shown is not None:
+            columns[name] = [number(round(value, 9), 4) for value in shown[task.mdp.live]]
+    out.say()
+    out.table([list(columns), *zip(*columns.values(), strict=True)], left=words)
+    out.say()
+
+
+def _actions(task: Task, chosen: Flags) -> list[str]:
+    return [
+        "any"
+        if chosen[state].sum() == task.mdp.allowed[state].sum() > 1
+        else ", ".join(task.action_name(state, each) for each, it in enumerate(chosen[state]) if it)
+        for state in np.flatnonzero(task.mdp.live).tolist()
+    ]
+
+
 def print_grid(
     out: Output, task: Task, scene: Scene, width: int, cell: Callable[[int, str], str]
 ) -> None:
@@ -81,3 +110,14 @@ def print_grid(
     out.write(out.styled(f"╰{'─' * width * maze.cols}╯", Ink.FAINT))
     if maze.push:
         out.say(" " + "".join(f"{push:^{width}}" for push in maze.push) + "  push")
+
+
+def print_drawings(out: Output, drawings: Sequence[Drawing], height: int) -> None:
+    from tui.style.text import LOOK  # `qmaze train` has no use for Rich, and it is slow to load
+    from tui.widgets import plots
+
+    LOOK.set(out.look)
+    width = min(110, max(30, shutil.get_terminal_size().columns - 2))
+    if blocks := [plots.plot(each, width, height) for each in drawings]:
+        out.say()
+        out.show(plots.side_by_side(blocks, width))

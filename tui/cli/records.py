@@ -21,15 +21,13 @@ def answer(task: Task, truth: Truth, values: Floats, q: Floats, policy: Ints) ->
     maze, route = task.maze, task.mdp.route(policy)
     return {
         "settings": {"world": task.world.name or None, **task.settings.options()},
-        "auto": sorted(
-            task.auto & used_by(task.algorithm, task.settings.explore).keys() - {"total_steps"}
-        ),
+        "auto": sorted(task.auto & used_by(task.algorithm, task.settings).keys() - {"total_steps"}),
         "maze": maze and maze.lines,
         "loops": maze and maze.loops,
         "shortest_path": maze and task.mdp.shortest,
         "optimal_value": truth.optimum.value,
-        "values": _grid(task, values),
-        "q": _grid(task, q),
+        "values": grid(task, values),
+        "q": grid(task, q),
         "greedy": {
             "path": [maze.cell(state) for state in route.states] if maze else route.states,
             "outcome": route.outcome,
@@ -65,10 +63,10 @@ def best_actions(task: Task, best: Flags) -> list[Any]:
     """For each state, its best actions by number."""
     lists = (np.flatnonzero(row).tolist() for row in best & task.mdp.live[:, None])
     entries = np.fromiter(lists, object)
-    return _grid(task, entries)
+    return grid(task, entries)
 
 
-def _grid(task: Task, table: NDArray[Any]) -> list[Any]:
+def grid(task: Task, table: NDArray[Any]) -> list[Any]:
     entries, maze = table.tolist(), task.maze
     if maze is None:
         return list(entries)

@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.analysis.answers import MOST_SWEEPS, POLICIES, answer
 from engine.analysis.truth import Truth
 from engine.api import make_task
 from engine.exact import dynamic_programming
 from engine.exact.dynamic_programming import Solution
-from engine.mdp import Route, policies
+from engine.mdp import Route
 from engine.settings import Setting
-from engine.support.wording import count, number, setting_text
+from engine.support.wording import count, number
 from engine.training.task import Task
 from tui.cli import options, printing, records
 from tui.cli.output import Output, strict_json
 from tui.reports import scenes, verdicts
 
-POLICIES = ("optimal", "random", "epsilon-greedy")
 _MOST_ROWS = 40
 _WIDEST = 40
-_ITERATIONS = Setting("iterations", 3, "", "Stop after K sweeps from 0.", low=0, high=10**6)
+_ITERATIONS = Setting("iterations", 3, "", "Stop after K sweeps from 0.", low=0, high=MOST_SWEEPS)
 _FATES = {"goal": "reaches the goal", "trap": "ends in a trap", "end": "ends", "loop": "loops"}
 
 
@@ -44,7 +44,8 @@ def run(args: Namespace, out: Output) -> int:
     answers = []
     for stage, step in enumerate([0, *(change.step for change in first.world.changes)]):
         task = first.at_stage(stage)
-        truth, solution, title = _solved(task, args.policy, sweeps)
+        truth = Truth(task)
+        solution, title = answer(task, truth, args.policy, sweeps)
         if args.json:
             record = records.answer(task, truth, solution.values, solution.q, solution.policy)
             answers.append({**record, "policy": args.policy, "policy_value": solution.value})
@@ -63,30 +64,12 @@ def run(args: Namespace, out: Output) -> int:
     return 0
 
 
-def _solved(task: Task, policy: str, sweeps: int | None) -> tuple[Truth, Solution, str]:
-    truth, mdp, rules = Truth(task), task.mdp, task.settings
-    chances, title = None, "The optimal policy" if sweeps is None else "Value iteration"
-    if policy != "optimal":
-        fixed = "epsilon" in task.given or rules.epsilon_decay == 1
-        epsilon = 1.0 if policy == "random" else rules.epsilon if fixed else rules.epsilon_min
-        title = (
-            "The random policy" if epsilon == 1 else f"ε-greedy on Q*, ε {setting_text(epsilon)}"
-        )
-        chances = policies.epsilon_greedy(truth.optimum.best, epsilon, mdp.allowed)
-    if sweeps is not None:
-        values = dynamic_programming.after_sweeps(mdp, rules.gamma, sweeps, chances)
-        title += f", after {count(sweeps, 'sweep')}"
-    elif chances is not None:
-        values = dynamic_programming.evaluate(mdp, chances, rules.gamma)
-    else:
-        return truth, truth.optimum, title
-    q = dynamic_programming.action_values(mdp, values, rules.gamma)
-    return truth, Solution(mdp, values, q, q.argmax(axis=1)), title
-
-
 def _report(out: Output, task: Task, solution: Solution, truth: Truth, exact: bool) -> None:
     """The maze comes last, so that it is what stays on the screen."""
     mdp, route = task.mdp, task.mdp.route(solution.policy)
+    if task.world.names:
+        _report_states(out, task, solution, truth)
+        return
     if exact:
         _print_route(out, task, solution, route, truth)
     scene = scenes.solved(task, solution, scenes.Scale.of(solution.values[mdp.reachable]))
@@ -115,13 +98,19 @@ def _report(out: Output, task: Task, solution: Solution, truth: Truth, exact: bo
     out.fact("route", f"{_FATES[route.outcome]} after {count(route.moves, 'move')}{intended}")
 
 
+def _report_states(out: Output, task: Task, solution: Solution, truth: Truth) -> None:
+    exact = None if solution is truth.optimum else truth.optimum
+    printing.print_states(out, task, solution.values, solution.tied, exact)
+    out.fact("V at the start", number(round(solution.value, 12), 6))
+
+
 def _print_route(out: Output, task: Task, solution: Solution, route: Route, truth: Truth) -> None:
     plain = not truth.by_value and task.world.table is None and route.moves == task.mdp.shortest
     closed = solution is truth.optimum and plain and route.outcome == "goal"
     rows = [["at", "go", "V", "d", "V(d)"]]
     for index in np.unique(np.linspace(0, route.moves - 1, _MOST_ROWS).round().astype(int)):
         state, distance = route.states[index], route.moves - index
-        row = [task.place(state), task.action_name(solution.policy[state])]
+        row = [task.place(state), task.action_name(state, solution.policy[state])]
         exact = f"{float(dynamic_programming.closed_form(distance, task.settings)):.4f}"
         rows.append([*row, f"{solution.values[state]:.4f}", str(distance), exact])
     out.say()

@@ -1,31 +1,21 @@
 """`qmaze sweep`"""
 
-import csv
-import io
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from argparse import Namespace
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from engine.errors import QmazeError, SettingError
-from engine.experiments.sweeps import MOST_RUNS, Sweep
+from engine.experiments.measures.curves import UNITS
+from engine.experiments.sweeps import CURVE_COLUMNS, LEARNING_CURVES, MOST_RUNS, Sweep
 from engine.settings import plain_name
-from engine.support.files import replacing
 from engine.worlds.world import World
-from tui.cli import options, sweep_report
-from tui.cli.destinations import check_file, check_folder, share_stdout, writing
-from tui.cli.output import Aside, Output, strict_json
-from tui.cli.progress import ProgressBar
+from tui.cli import destinations, options, sweep_report, tables, workers
+from tui.cli.output import Output, strict_json
 from tui.cli.stopping import noting_signals
-from tui.reports import figures
-from tui.terminal.system import START_METHOD, stop_signals, usable_cores
+from tui.reports import plotting, slides
+
+_FIGURE = "qlearning_sweep.png"
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -35,54 +25,71 @@ def add_arguments(parser: options.Parser) -> None:
     parser.add_argument("--jobs", metavar="N", help="Processes to use. [every core]")
     parser.add_argument("--json", action="store_true", help="Print every run as JSON.")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="Write a row for each run.")
-    parser.add_argument("--plot", action="store_true", help="Write the curves as a PNG.")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="Where the figure goes. [.]")
+    parser.add_argument("--curves", type=Path, metavar="FILE", help="Write the curves as CSV.")
+    parser.add_argument(
+        "--show", action="append", type=str.lower, choices=LEARNING_CURVES, help="A curve to draw."
+    )
+    parser.add_argument("--by", type=str.lower, choices=UNITS, help="What the curves run along.")
+    destinations.add_figure_arguments(parser, "the curves")
     options.add_settings(parser)
 
 
 def run(args: Namespace, out: Output) -> int:
     seeds = options.whole_number("seeds", args.seeds, MOST_RUNS)
-    jobs = options.whole_number("jobs", args.jobs, 1024) if args.jobs else usable_cores()
+    jobs = workers.how_many(args)
     axes: dict[str, list[Any]] = _axes(args.axes)
     if "world" in axes and args.world is None:
         axes["world"], world = _worlds(axes["world"], args), None
     else:
         world = options.chosen_world(args)
     sweep = Sweep(axes, world, seeds, options.given(args))
-    if args.plot:
-        figures.require_matplotlib()
-        check_folder("--out", args.out or Path())
-    if args.csv:
-        algos = {each.settings.algo for each in sweep.results}
-        for place in sweep.worlds.values():
-            check_file("--csv", args.csv, place, algos, run=False)
-        share_stdout(out, "--csv", args.csv, json=args.json)
+    _check_files(args, out, sweep)
+    unit = args.by or sweep.unit
 
     with noting_signals() as stop:
-        with stop.at_once(), ProgressBar(out, "run", sweep.total) as bar:
-            while sweep.done < sweep.total:  # again with new workers, whenever one dies
-                with suppress(BrokenExecutor), _workers(min(jobs, sweep.total)) as pool:
-                    sweep.run(pool, ahead=16 * jobs, on_result=lambda: bar.update(sweep.done))
-        if stop:
-            out.complain(f"Interrupted after {sweep.done:,} of {sweep.total:,} runs. So far:")
+        workers.run(sweep, jobs, out, stop)
         try:
-            _write_files(args, out, sweep)
+            _write_files(args, out, sweep, unit)
             stop.saved = True
         finally:
-            sweep_report.complain_of_errors(out, sweep)
+            raised = workers.complain_of_errors(out, sweep)
             with stop.terminal_may_be_gone(out):
-                (_print_json if args.json else sweep_report.print_summary)(out, sweep)
-    return stop.status or int(any(each.errors for each in sweep.results))
+                if args.json:
+                    _print_json(out, sweep)
+                else:
+                    sweep_report.print_summary(out, sweep, args.show, unit)
+    return stop.status or int(raised)
 
 
-def _write_files(args: Namespace, out: Output, sweep: Sweep) -> None:
-    if args.csv and sweep.done:  # with no run to show, an earlier file is worth more
-        with writing("--csv", args.csv):
-            _write_csv(sweep, args.csv)
-        out.complain(f"Wrote {args.csv}")
-    if args.plot and any(each.curves for each in sweep.results):
-        with writing("--out", args.out or Path()):
-            path = figures.write_sweep(sweep, args.out or Path())
+def _check_files(args: Namespace, out: Output, sweep: Sweep) -> None:
+    algos = {each.settings.algo for each in sweep.results}
+    if args.csv and args.curves and args.csv.resolve() == args.curves.resolve():
+        raise SettingError("curves", f"{args.curves} is where --csv goes. Name another file.")
+    if args.out and not destinations.plots(args):
+        out.complain(destinations.NO_PLOT)
+    tables_to = ("csv", args.csv), ("curves", args.curves)
+    for place, (name, path) in product(sweep.worlds.values(), tables_to):
+        if destinations.plots(args):
+            destinations.check_figures([plotting.destination(args.out, _FIGURE)], place, path, name)
+        if path:
+            destinations.check_file(f"--{name}", path, place, algos, run=False)
+            destinations.share_stdout(out, f"--{name}", path, json=args.json)
+
+
+def _write_files(args: Namespace, out: Output, sweep: Sweep, unit: str) -> None:
+    """With no run to show, an earlier file is worth more."""
+    if args.csv and sweep.done:
+        tables.write_csv(out, "--csv", args.csv, sweep.columns, sweep.records())
+    if args.curves and any(sweep.curve_rows()):
+        columns = [*sweep.axes, *CURVE_COLUMNS]
+        tables.write_csv(out, "--curves", args.curves, columns, sweep.curve_rows())
+    if not destinations.plots(args):
+        return
+    title, charts, caption = slides.of_a_sweep(sweep, args.show or LEARNING_CURVES, unit)
+    if charts:
+        path = plotting.destination(args.out, _FIGURE)
+        with destinations.writing("--out", path):
+            plotting.save(slides.slide(title, charts, caption), path)
         out.complain(f"Wrote {path}")
 
 
@@ -106,61 +113,15 @@ def _worlds(names: list[str], args: Namespace) -> list[World | None]:
         if name == "maze" and not Path(name).exists():
             return None
         gym_args = parse_gym_args(args.gym_arg or ()) if name.lower().startswith("gym:") else None
-        return load_world(name, None if is_reserved(name) else args.legend, gym_args, args.moves)
+        told = {} if is_reserved(name) else options.of_a_file(args)
+        return load_world(name, gym_args=gym_args, moves=args.moves, **told)
 
     return [load(name) for name in dict.fromkeys(names)]
 
 
-@contextmanager
-def _workers(jobs: int) -> Iterator[Executor | None]:
-    if jobs == 1:
-        yield None
-        return
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context(START_METHOD), initializer=_serve_parent
-    )
-    try:
-        yield pool
-    except BaseException:
-        for worker in multiprocessing.active_children():
-            worker.kill()
-        raise
-    finally:
-        pool.shutdown()
-
-
-def _serve_parent() -> None:
-    """A worker leaves Ctrl+C and hang-ups to its parent, and never outlives it."""
-
-    def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    for number in stop_signals():
-        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
-    sys.stdout = Aside(Output(ascii=True))
-    threading.Thread(target=follow, daemon=True).start()
-
-
 def _print_json(out: Output, sweep: Sweep) -> None:
-    """Run by run, so that a large sweep is never all in memory as text."""
-    out.write('{"runs": [', end="")
-    for number, record in enumerate(sweep.records()):
-        out.write(f", {strict_json(record)}" if number else strict_json(record), end="")
-    out.write(f'], "summary": {strict_json(sweep.summary)}}}')
-
-
-def _write_csv(sweep: Sweep, path: Path) -> None:
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
-        writer = csv.writer(text)
-        writer.writerow(sweep.columns)
-        writer.writerows([_inert(run[name]) for name in sweep.columns] for run in sweep.records())
-        text.detach()
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if formula else value
+    out.write('{"runs": ', end="")
+    tables.print_json_list(out, sweep.records())
+    out.write(f', "summary": {strict_json(sweep.summary)}, "curves": ', end="")
+    tables.print_json_list(out, sweep.curve_rows())
+    out.write("}")

@@ -12,18 +12,29 @@ from engine.analysis.progress import Progress, lately
 from engine.analysis.truth import Truth
 from engine.errors import LearnerError, SettingError
 from engine.learners.exploration import EpsilonGreedy
-from engine.options import SETTINGS
+from engine.mdp.policies import best_of
+from engine.options import SETTINGS, averages, no_effect, steps_by_one_over_n, used_by
 from engine.settings import Settings
+from engine.support.progress import ProgressBar
+from engine.support.slices import Slicer
 from engine.support.wording import count, number
 from engine.training.run import Run
 from engine.training.schedule import ENDLESS
 from tui.cli import options, printing, records
-from tui.cli.destinations import WriteError, check_file, check_folder, share_stdout, writing
+from tui.cli.destinations import (
+    NO_PLOT,
+    WriteError,
+    add_figure_arguments,
+    check_figures,
+    check_file,
+    check_folder,
+    plots,
+    share_stdout,
+    writing,
+)
 from tui.cli.output import Output, strict_json
-from tui.cli.progress import ProgressBar
 from tui.cli.stopping import Stop, noting_signals
 from tui.reports import scenes, verdicts
-from tui.state.slices import Slicer
 
 if TYPE_CHECKING:
     from engine.saving.storage import Group
@@ -33,8 +44,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: options.Parser) -> None:
     parser.usage = "%(prog)s [options]"
     parser.add_argument("--json", action="store_true", help="Print the result as JSON.")
-    parser.add_argument("--plot", action="store_true", help="Write two PNG figures.")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="Where figures go. [.]")
+    add_figure_arguments(parser, "two figures")
     parser.add_argument("--save", type=Path, metavar="FILE", help="Save the run.")
     parser.add_argument("--resume", type=Path, metavar="FILE", help="Go on with a saved run.")
     options.add_settings(parser)
@@ -42,20 +52,23 @@ def add_arguments(parser: options.Parser) -> None:
 
 def run(args: Namespace, out: Output) -> int:
     runs, earlier = _resumed(args, out) if args.resume else ([options.new_run(args)], [])
-    learning, folder = runs[0], args.out or Path()
-    timeline = None
-    if args.plot:
+    learning, timeline, drawn = runs[0], None, []
+    if not learning.algorithm.own:  # which may read any setting
+        used = used_by(learning.algorithm, learning.settings)
+        for name in (each for each in options.given(args) if each not in used):
+            if not averages(name, getattr(args, name)):
+                out.complain(no_effect(name))
+    if plots(args):
         from engine.saving.timeline import Timeline
         from tui.reports import figures
 
-        figures.require_matplotlib()
-        timeline = Timeline()
-    if args.plot or args.out:
-        check_folder("--out", folder)
+        timeline, drawn = Timeline(), figures.files_of(learning, args.out)
+        check_figures(drawn, learning.task.world, args.save, "save")
+    elif args.out:
+        check_folder("--out", args.out)
+        out.complain(NO_PLOT)
     if args.save:
         check_file("--save", args.save, learning.task.world, (x.settings.algo for x in runs))
-        if args.plot and args.save.resolve() in {(folder / x).resolve() for x in figures.OF_A_RUN}:
-            raise SettingError("save", f"{args.save} is where a figure goes. Name another file.")
         share_stdout(out, "--save", args.save, json=args.json)
         _check_fit_to_save(learning)
     # Only with γ = 1 can the value be unbounded, and that is better said before training.
@@ -77,8 +90,8 @@ def run(args: Namespace, out: Output) -> int:
                 _save(out, runs, earlier, args.save)
             stop.saved = True
             if timeline:
-                with writing("--out", folder):
-                    paths = figures.write_run(learning, timeline.moments, truth(), folder)
+                with writing("--out", args.out or Path()):
+                    paths = figures.write_run(learning, timeline.moments, truth(), args.out)
                 out.complain(f"Wrote {' and '.join(map(str, paths))}")
         finally:  # a full disk must not cost the result as well
             assessment = Assessment(Progress.of(learning), truth())
@@ -114,7 +127,7 @@ def _train(out: Output, learning: Run, timeline: "Timeline | None", stop: Stop) 
     rules, slicer = learning.settings, Slicer(0.03)
     noun, total = ("step", rules.total_steps) if rules.total_steps else ("episode", rules.episodes)
     assert total
-    with _way_out(learning, stop), ProgressBar(out, noun, total) as bar:
+    with _way_out(learning, stop), ProgressBar(out.progress, noun, total) as bar:
         while not (learning.finished or stop):
             most = max(1, timeline.due(learning) - learning.steps) if timeline else ENDLESS
             slicer.run(learning.train_for, most)
@@ -171,7 +184,8 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
     falling = ["alpha_final"] if task.settings.alpha_final != task.settings.alpha else []
     lengths = [name for name in ("episodes", "total_steps") if getattr(task.settings, name)]
     rest = verdicts.described(task, "gamma", *lengths, "max_steps")
-    alpha = "α 1/n" if task.settings.sample_average else verdicts.described(task, "alpha", *falling)
+    by_count = steps_by_one_over_n(task.algorithm, task.settings)
+    alpha = "α 1/n" if by_count else verdicts.described(task, "alpha", *falling)
     out.say(f"{alpha}  {rest}")
     special = [name for name in task.algorithm.parameters if name not in SETTINGS]
     if task.settings.explore != Settings.explore:
@@ -180,6 +194,8 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
         out.say(verdicts.described(task, *special))
     scene = scenes.learned("value", progress, truth, scenes.exact_scale(truth))
     printing.print_arrows(out, task, scene)
+    if task.world.names:
+        printing.print_states(out, task, progress.values, best_of(progress.q), truth.optimum)
     out.say(verdicts.verdict(assessment))
     out.say()
 
@@ -199,6 +215,14 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
         out.fact("lately", f"reward {number(mean['reward'])} in {number(mean['steps'])} steps")
     if task.maze and task.mdp.shortest:
         out.fact("shortest route", count(task.mdp.shortest, "move"))
+    if task.mdp.actions > 1:
+        _report_policy(out, assessment)
+    for finding in findings:
+        out.say(f"\n{finding.code}: {finding.message}")
+
+
+def _report_policy(out: Output, assessment: Assessment) -> None:
+    progress, truth, task = assessment.progress, assessment.truth, assessment.progress.task
     out.fact(
         "greedy value", f"{number(assessment.value, 5)}; best {number(truth.optimum.value, 5)}"
     )
@@ -213,5 +237,3 @@ def _report(out: Output, learning: Run, assessment: Assessment, findings: list[F
         f"{assessment.on_route.right:.0%} on the route, {assessment.overall.right:.0%} overall"
         + (" (cells it avoids stop learning)" if assessment.overall.right < 1 else ""),
     )
-    for finding in findings:
-        out.say(f"\n{finding.code}: {finding.message}")

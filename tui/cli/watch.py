@@ -15,22 +15,18 @@ from engine.saving.storage import DamagedError
 from engine.settings import Setting
 from tui.cli import options
 from tui.cli.output import Output
+from tui.cli.screen_options import add_screen_arguments
 from tui.state import autosave
-from tui.state.session import Session, require_grid
+from tui.state.session import Session, require_picture
 from tui.state.stuck import StuckGuard
 from tui.style.theme import Look
-from tui.terminal.system import no_collections
+from tui.terminal.system import no_collections, take_keys_from_terminal
 
 if TYPE_CHECKING:
     from tui.controller import Controller
 
 _LATEST = object()
 _SPEED = Setting("speed", 100.0, "", "", low=1, high=10**9)
-
-
-def add_screen_arguments(parser: options.Parser) -> None:
-    parser.add_argument("--speed", metavar="N|max", help="Steps a second. [it picks up by itself]")
-    parser.add_argument("--light", action="store_true", help="Start in the light theme.")
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -48,7 +44,9 @@ def add_arguments(parser: options.Parser) -> None:
 
 def run(args: Namespace, out: Output) -> int:
     session, remark = _resumed(args, out) if args.resume else (Session([options.new_run(args)]), "")
-    require_grid(session.task.world)
+    require_picture(session.task.world)
+    if args.world == "-":
+        take_keys_from_terminal()
 
     def greet(controller: "Controller") -> None:
         if args.resume:
@@ -96,7 +94,8 @@ def show(
     app.opening = opening
     sys.setswitchinterval(0.001)  # or a key would wait 5 ms, many times over, for a busy thread
     try:
-        with StuckGuard(session.algorithms.values()), redirect_stdout(out.stream):
+        with StuckGuard(session.algorithms.values()) as guard, redirect_stdout(out.stream):
+            session.before_own_code = guard.start
             app.run()
     finally:
         if app.watchdog:
