@@ -4,14 +4,18 @@ import asyncio
 import contextlib
 import gc
 import os
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from textual import events
+from textual.app import SuspendNotSupported
 from textual.errors import NoWidget
 from textual.widget import Widget
 
+from engine.errors import QmazeError
 from tui.controller import Controller
 from tui.dialogs import Page, Question
 from tui.input_queue import Input, InputQueue
@@ -71,6 +75,13 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     def flip_theme(self) -> None:
         self._wear(replace(self.look, dark=not self.look.dark))
 
+    def hand_over(self, command: Sequence[str]) -> None:
+        try:
+            with self.suspend(), contextlib.suppress(KeyboardInterrupt):
+                subprocess.run(command, stdout=sys.__stdout__, stderr=sys.__stderr__, check=False)
+        except SuspendNotSupported:
+            raise QmazeError("This terminal cannot be handed to an editor.") from None
+
     def _wear(self, look: Look) -> None:
         self.register_theme(theme := theme_of(look))
         self.look, self.theme = look, theme.name
@@ -95,10 +106,12 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
             self._wind_down(self.leave)
         elif isinstance(event, events.Key) and event.key == "ctrl+z":
             self.action_suspend_process()
+        elif self._winding_down:
+            return
         elif isinstance(event, events.Paste):
             first_line = "".join(event.text.strip().splitlines()[:1])
             self.inputs.add(events.Paste("".join(filter(str.isprintable, first_line))[:1000]))
-        elif not self._winding_down:
+        else:
             self.inputs.add(event)
             if isinstance(event, events.Key) and event.key == "q":
                 self.set_timer(2, self._leave_if_kept_waiting)

@@ -24,24 +24,31 @@ class Reading:
 
 @dataclass(frozen=True)
 class View:
-    """One maze with a panel beside it, or two with a panel under them; or mazes and a reading."""
+    """One maze with a panel beside it, or two with a panel under them; or mazes and a reading.
+
+    With no maze, the panel has the whole screen.
+    """
 
     pictures: Sequence[Picture]
     panel: Card = lambda width, height: []
     verdict: str = ""
     ink: int = Ink.TEXT
     reading: Reading | None = None
+    foot: Card | None = None  # across the whole width, above the verdict
 
     @property
     def layout(self) -> str:
         """Its class in the stylesheet."""
         if self.reading:
             return "question" if self.reading.answers else "result"
+        if not self.pictures:
+            return "sheet"
         return "pair" if len(self.pictures) > 1 else "single"
 
 
 class Mode(ABC):
     fastest = math.inf  # steps a second
+    shows_a_run = True  # or else the top line has only the title
 
     @property
     @abstractmethod

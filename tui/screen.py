@@ -29,7 +29,7 @@ from tui.widgets.dialogs.page import PageView, QuestionView
 from tui.widgets.dialogs.picker import PickerView
 from tui.widgets.footer import KeysFooter
 from tui.widgets.maze.view import MazeView
-from tui.widgets.panels.top_line import speed_of, top_line
+from tui.widgets.panels.top_line import speed_of, titled, top_line
 
 NARROWEST, LOWEST = 60, 18
 _TOO_SMALL = f"Too small: qmaze needs {NARROWEST}×{LOWEST}, and is best from 80×24. q quits."
@@ -51,6 +51,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.controller, self._act = controller, act
         self.top, self.panel, self.verdict = map(CardView, ("top", "panel", "verdict"))
+        self.foot = CardView("foot")
         self.mazes = MazeView(), MazeView()
         self.prose = Static()
         self.page = VerticalScroll(self.prose, id="page", can_focus=False)
@@ -71,7 +72,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             yield Horizontal(*self.mazes, id="mazes")
             yield self.panel
             yield Vertical(self.page, self.question, self.answers, id="reading")
-        yield from (self.verdict, self.footer, self.too_small)
+        yield from (self.foot, self.verdict, self.footer, self.too_small)
 
     def show(self, look: Look, eager: bool) -> None:
         LOOK.set(look)
@@ -81,14 +82,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if not self.middle.has_class(view.layout):
             self.middle.set_classes(view.layout)
         behind = _dimmed(look) if controller.dialog else look
-        for maze, picture in zip(self.mazes, [*view.pictures, None], strict=False):
+        for maze, picture in zip(self.mazes, [*view.pictures, None, None], strict=False):
             maze.show(picture, behind)
         self.panel.show(view.panel, behind)
+        self.set_class(view.foot is not None, "-footed")
+        self.foot.show(view.foot or (lambda width, height: []), behind)
         self._show_reading(view.reading)
         playback = controller.playback
         speed = speed_of(playback, controller.pace(playback.speed), mode.training)
         top = partial(top_line, mode.title, mode.tracked, speed, mode.training)
-        self.top.show(lambda width, _: [top(width)], look)
+        self.top.show(
+            lambda width, _: [top(width) if mode.shows_a_run else titled(mode.title)], look
+        )
         text, ink = controller.message or (view.verdict, view.ink)
         self.verdict.show(partial(_told, text, ink), behind)
         LOOK.set(look)

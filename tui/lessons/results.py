@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.errors import QmazeError
 from engine.experiments.experiment import Experiment
 from tui.lessons.lesson import Part
 
@@ -38,8 +37,6 @@ def refutations(part: Part, offsets: range | None = None) -> list[str]:
 
 
 def _run(experiment: Experiment, seeds: int | None = None) -> None:
-    """A lesson has no use for a mean that leaves some runs out."""
     experiment.run(seeds=seeds)
     for runs in experiment.results:
-        if runs.errors:
-            raise QmazeError(f"{runs.variant.label}: {runs.errors[0]}")
+        runs.raise_any_error()

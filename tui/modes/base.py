@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar
 
+from engine.worlds.maze import Maze
 from engine.worlds.moves import MOVES
 from tui.controller import Controller
 from tui.dialogs import Choice, Page, Picker
@@ -17,6 +18,13 @@ from tui.widgets.maze.picture import Picture
 from tui.widgets.panels import help, lanes
 
 DIRECTIONS = "up", "down", "left", "right", "7", "9", "1", "3", "5"  # the keys for MOVES
+
+
+def next_to(maze: Maze, state: int, direction: str) -> int:
+    (row, col), (_, _, down, right) = maze.cell(state), MOVES[DIRECTIONS.index(direction)]
+    return maze.state(
+        (min(max(row + down, 0), maze.rows - 1), min(max(col + right, 0), maze.cols - 1))
+    )
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,11 @@ class BaseMode(Mode):
     @classmethod
     async def begin(cls, controller: Controller) -> None:
         controller.open(cls(controller))
+
+    @classmethod
+    def offers(cls, controller: Controller) -> list[Choice]:
+        """What it has to list beside the lessons."""
+        return []
 
     @classmethod
     def keys_among(cls, modes: Sequence[type[Mode]]) -> list[Key]:
@@ -133,11 +146,10 @@ class BaseMode(Mode):
     def moved(self, state: int, direction: str) -> int:
         """The cell next to this one, stopping at the edge."""
         maze = self.tracked.task.maze
-        assert maze is not None
-        (row, col), (_, _, down, right) = maze.cell(state), MOVES[DIRECTIONS.index(direction)]
-        return maze.state(
-            (min(max(row + down, 0), maze.rows - 1), min(max(col + right, 0), maze.cols - 1))
-        )
+        if maze is None:  # its states are drawn in a row
+            ahead = state + {"left": -1, "right": 1}.get(direction, 0)
+            return min(max(ahead, 0), self.tracked.run.mdp.states - 1)
+        return next_to(maze, state, direction)
 
     @key("space t p", "Train", "Train, or pause.", Group.TRAIN)
     def toggle(self) -> None:

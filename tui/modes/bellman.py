@@ -114,6 +114,7 @@ class BellmanMode(BaseMode):
             cursor=self._cursor,
             zoomed=self.session.zoomed,
             follow=self._cursor or 0,
+            exact=tracked.truth.optimum if tracked.truth else None,
         )
         return View([picture], self._panel, tracked.problem or self._verdict())
 
@@ -201,14 +202,14 @@ class BellmanMode(BaseMode):
         )
         high = math.ceil(bounds.max())
         low = max(min(math.floor(errors.min()), high - 1), high - 6)
-        scale = [short(10.0**x, 5) if -3 < x < 9 else f"1e{x}" for x in (low, high)]
+        scale = {float(x): short(10.0**x, 5) if -3 < x < 9 else f"1e{x}" for x in (low, high)}
         rows = charts.chart(
             [Curve(errors, Ink.SKY)],
             width,
             height,
             (low, high),
-            reference=Curve(bounds, Ink.FAINT),
-            scale=(scale[0], scale[1]),
+            dashed=[Curve(bounds, Ink.MUTED)],
+            scale=scale,
         )
         return [*rows, line(muted(f"      log scale, by {METHODS[self._method].unit}"))]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.errors import QmazeError, SettingError
 from engine.options import known_to, used_by
-from engine.settings import AUTO, LEARNING, MAZE, RULES, Setting
+from engine.settings import AUTO, CORE, LEARNING, MAZE, RULES, Setting
 from engine.support.wording import setting_text
 from engine.training.task import FIXED, Task
 from tui.controller import Controller
@@ -57,9 +57,10 @@ def _offered(task: Task, place: int) -> list[Setting]:
         groups.append(RULES)
     if not place:
         groups.append(MAZE)
-    used = used_by(task.algorithm, task.settings.explore)
+    used = used_by(task.algorithm, task.settings)
     if not (task.maze and any(task.maze.push)):
         del used["gusts"]
+    used |= {"alpha": CORE["alpha"]} if task.settings.sample_average else {}  # a value ends that
     if place:
         del used["moves"]
     offered = [each for group in groups for each in used.values() if each.group == group]

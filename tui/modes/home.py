@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 
+from engine.support.slices import Slicer
 from engine.support.wording import count
 from tui.controller import Controller
 from tui.keys import Group, Key, key
@@ -13,7 +14,6 @@ from tui.modes.base import Entrance
 from tui.modes.working import Working
 from tui.reports.scenes import NO_LEGEND
 from tui.state.playback import SLICE, let_others_finish
-from tui.state.slices import Slicer
 from tui.style.text import BLANK, Row
 from tui.style.theme import Ink
 from tui.widgets.panels import inspector, progress, step, timeline, welcome
@@ -228,7 +228,7 @@ class Home(Working):
     async def copy_command(self) -> None:
         await menus.show_command(self.controller)
 
-    @key("x", "Export figures", "Write the two PNG figures.", Group.KEEP)
+    @key("x", "Export figures", "Write its figures as PNG files.", Group.KEEP)
     async def export(self) -> None:
         await menus.ask_for_figures(self.controller)
 

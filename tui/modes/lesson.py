@@ -26,7 +26,12 @@ ASKING, RUNNING, TELLING = range(3)
 
 class LessonMode(BaseMode):
     name = "lessons"
-    entrance = Entrance("l", "Lessons", "Take a guided experiment.", "Take the lessons")
+    entrance = Entrance(
+        "l",
+        "Lessons",
+        "Take a guided experiment, or make one of the book's figures.",
+        "Take the lessons",
+    )
 
     def __init__(
         self, controller: Controller, lesson: Lesson, index: int, runs: list[TrackedRun]
@@ -48,7 +53,9 @@ class LessonMode(BaseMode):
             Choice(f"{number}. {each.title}", each.summary, partial(cls.start, controller, each))
             for number, each in enumerate(course, 1)
         ]
-        controller.dialog = Picker("Lessons", choices)
+        for mode in (each for each in controller.modes if issubclass(each, BaseMode)):
+            choices += mode.offers(controller)
+        controller.dialog = Picker("Lessons, and the book's figures", choices)
 
     @classmethod
     async def start(cls, controller: Controller, lesson: Lesson, index: int = 0) -> None:

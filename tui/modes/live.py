@@ -30,6 +30,7 @@ def picture(tracked: TrackedRun, title: str, *, slow: bool, playing: bool) -> Pi
         glow=_glow(tracked) if playing else (),
         # At speed the agent is everywhere at once, so the view follows the wave's front instead.
         follow=run.state if tracked.recent or not run.steps else tracked.front,
+        exact=tracked.truth.optimum if tracked.truth else None,
     )
 
 

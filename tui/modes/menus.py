@@ -10,9 +10,9 @@ from engine.worlds.world import World
 from tui.controller import Controller
 from tui.dialogs import Choice, Field, Form, Page, Picker
 from tui.modes import forms
-from tui.reports import command_line, figures
+from tui.reports import command_line, figures, plotting
 from tui.state.jobs import in_background
-from tui.state.session import require_grid
+from tui.state.session import require_picture
 from tui.style.text import BLANK, inked
 from tui.style.theme import Ink
 
@@ -26,17 +26,28 @@ def ask_for_world(controller: Controller) -> None:
             await controller.session.choose_world(world)
 
     async def open_file(form: Form) -> None:
-        name, legend = (each.text.strip() for each in form.fields)
-        source = str(Path.home()) + name[1:] if name.startswith("~/") else name
+        name, told = (
+            form.fields[0].text.strip(),
+            {x.name: x.text.strip() or None for x in form.fields[1:]},
+        )
+        source = Path(name) if name == "-" else name  # standard input has the keys
         with forms.closing(controller, form):
             with controller.notice("Reading"):
-                world = await in_background(partial(load_world, source, legend or None))
-            await choose(require_grid(world))
+                world = await in_background(
+                    lambda: load_world(
+                        source, told["legend"], start=told["start"], goal=told["goal"]
+                    )
+                )
+            await choose(require_picture(world))
 
     def ask_for_file() -> None:
         fields = [
             Field("file", "", "A maze file, a TOML world file, or gym:ID."),
             Field("legend", "", "Only if the file has symbols of its own: wall=w,start=a,goal=g"),
+            *(
+                Field(x, "", f"Only if it marks no {x}: ROW,COL, from 0.")
+                for x in ("start", "goal")
+            ),
         ]
         controller.dialog = Form("Open a world", fields, open_file)
 
@@ -66,7 +77,8 @@ async def show_command(controller: Controller) -> None:
 
 
 async def ask_for_figures(controller: Controller) -> None:
-    tracked, names = controller.session.tracked, figures.OF_A_RUN
+    tracked = controller.session.tracked
+    names = [path.name for path in figures.files_of(tracked.run, None)]
     if not tracked.run.episodes:
         raise QmazeError("There is nothing to plot yet. Press space to train first.")
 
@@ -78,10 +90,10 @@ async def ask_for_figures(controller: Controller) -> None:
         )
 
     def use(folder: Path) -> str:
-        return f"{' and '.join(names)} are in {folder}"
+        return f"{' and '.join(names)} {'are' if names[1:] else 'is'} in {folder}"
 
     with controller.notice("Loading matplotlib"):
-        await in_background(figures.require_matplotlib)
+        await in_background(plotting.require_matplotlib)
     title = "Folder for the figures"
     forms.ask_to_write(
         controller, title, ".", write, use, lambda folder: [folder / name for name in names]

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from types import FrameType
@@ -103,3 +103,25 @@ def read_terminal(descriptor: int, timeout: float) -> bytes | None:
         return os.read(descriptor, 4096) or None
     except OSError:
         return None
+
+
+def take_keys_from_terminal() -> None:
+    """Once all that was piped in has been read. With no terminal, the app will say so."""
+    with suppress(OSError):
+        os.dup2(os.open(os.ttyname(1) if POSIX else "CONIN$", os.O_RDWR), 0)
+
+
+def stand_apart(memory: int) -> None:
+    """Lead a group of processes, each with at most so many bytes."""
+    if POSIX:
+        import resource
+
+        os.setsid()
+        with suppress(ValueError, OSError):  # there is a lower limit already
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+
+
+def end_group(leader: int) -> None:
+    if POSIX:
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
