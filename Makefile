@@ -8,7 +8,9 @@ BIN := $(VENV)/bin
 run: $(VENV)/.app
 	@$(BIN)/qmaze $(ARGS)
 
+# Hundreds of tests start qmaze anew, and some machines forbid Python to cache its bytecode itself.
 test: $(VENV)/.dev
+	$(BIN)/python -m compileall -q engine tui tests/support
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/.dev

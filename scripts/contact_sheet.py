@@ -77,9 +77,42 @@ SESSIONS = {
         Shot("exits", " ", "PAUSED[^$]*arrows right"),
         Shot("exits-q", "v", "Q: the value"),
     ],
-    f"--world {ROOT / 'tests/data/gridworld.toml'}": [
-        Shot("tiles", " ", "PAUSED[^$]*arrows right")
+    "--seed 0": [
+        Shot("book", "B", "Figure 6.5"),
+        Shot("book-grids", "4.1\r", "At first"),
+        Shot("book-cliff", f"{ESCAPE}Bedge of\r", "500 of 500"),
+        Shot("book-notes", "n", "Against the book"),
+        Shot("book-across", f"{ESCAPE}\rB7.2\r", "100 of 100"),
+        Shot("book-walk", f"{ESCAPE}BTD against\r", "500 of 500"),
     ],
+    "--seed 1": [
+        Shot("play-map", "P", "You are the trainer"),
+        Shot("play-first", "\r", "20 learners"),
+        Shot("play-failed", "  ", "nothing to learn"),
+        Shot("play-hint", "h", "Hint 1"),
+        Shot("play-won", f"{RIGHT}  ", "share"),
+        Shot("play-build", f"{ESCAPE}{ESCAPE}{DOWN}{RIGHT * 2}\r", "cursor"),
+        Shot("play-built", f"{LEFT * 2}\r{UP * 2}\r  ", "best to"),
+        Shot("play-fog", f"{ESCAPE}{RIGHT}\r{RIGHT * 2}{DOWN * 3}{RIGHT}", "74 of 80"),
+        Shot("play-show", f"{ESCAPE}{DOWN * 3}{LEFT * 2}\r{RIGHT * 10}", "4 of 14"),
+        Shot("play-rule", f"{ESCAPE}{DOWN}{LEFT}\r  ", "never saw"),
+        Shot("play-casino", f"{ESCAPE}{RIGHT * 3}\r  ", "It believes|Its arrows"),
+        Shot("play-daily", f"{ESCAPE}d", r"-\d\d: "),
+    ],
+    "--world random-walk": [
+        Shot("walk-first", ""),
+        Shot("walk-step", "eeesss", "one step"),
+        Shot("walk", " ", "Done after"),
+        Shot("walk-bellman", f"bsss{RIGHT}", "sweep 3"),
+    ],
+    "--world random-walk-19": [Shot("long-walk", " ", "Done after")],
+    "--world max-bias": [
+        Shot("bias", "e" * 30, "episode 30"),
+        Shot("bias-q", f"v{LEFT}", "state B"),
+        Shot("bias-race", f"{ESCAPE}c ", "episode 300"),
+    ],
+    f"--world {ROOT / 'tests/data/student.toml'}": [Shot("student", " ", "Done after")],
+    "--world gridworld": [Shot("tiles", " ", "PAUSED[^$]*arrows right")],
 }
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from engine.experiments.measures import MEASURES
+from engine.experiments import book
+from engine.experiments.measures import CURVES, MEASURES
 from engine.learners import BUILT_IN
 from engine.options import SETTINGS
 from engine.support.wording import setting_text
@@ -60,7 +61,19 @@ def measures() -> str:
     return table("Name | Column | Meaning", (row.replace("*", r"\*") for row in rows))
 
 
+def curves() -> str:
+    rows = (f"`{x.name}` | {', '.join(x.units)} | {x.help}" for x in CURVES.values())
+    return table("Curve | By | Meaning", (row.replace("*", r"\*") for row in rows))
+
+
+def figures() -> str:
+    rows = (f"`{each.name}` | {each.source} | {each.title}" for each in book.contents())
+    return table("Name | In the book | Shows", rows)
+
+
 TABLES = {
+    "curves": curves,
+    "figures": figures,
     "settings": settings,
     "learners": learners,
     "measures": measures,

@@ -13,6 +13,7 @@ def own_folders(tmp_path, monkeypatch):
     """No test touches the user's files, or depends on their terminal."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("VISUAL", "no-such-editor")
     monkeypatch.chdir(tmp_path)
 
 

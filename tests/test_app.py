@@ -267,3 +267,11 @@ async def test_an_endless_episode_can_be_stopped():
         await app.sees("Finishing the episode")
         await app.press("escape")
         assert app.run.steps > 0 == app.run.episodes
+
+
+async def test_n_step_sarsa_says_what_it_waits_for_and_what_its_target_holds():
+    async with playing("corners", algo="n-step-sarsa", n=3, size=(120, 40), seed=1) as app:
+        await app.press("s")
+        await app.sees("it has 1 of the 3 rewards")
+        await app.press("s", "s")
+        await app.sees("target −1 + 1 × (−2)", "the rewards since (−1, −1)")

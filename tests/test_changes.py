@@ -1,6 +1,7 @@
 """Maps that change, and training that is counted in steps."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -122,13 +123,13 @@ def test_too_few_steps_get_a_remedy_in_steps():
 @pytest.mark.parametrize("steps", [5, 20_000])
 def test_a_sweep_in_steps(qmaze, steps):
     status, out, err = qmaze(f"sweep alpha=0.1,0.5 --total-steps {steps} --seeds 2 --jobs 1 --plot")
-    assert status == 0 and "raised" not in err and (steps < 10 or "20,000 steps" in out)
+    assert status == 0 and "raised" not in err and (steps < 10 or re.search(r"20,000\s+step", out))
 
 
 async def test_the_app_stops_at_the_total():
     async with playing(total_steps=2500) as app:
         await app.train()
-        await app.sees("step 2,500/2,500", "Done after")
+        await app.sees("step 2,500/2,500", "PAUSED", "Try --total-steps")
 
 
 @pytest.mark.parametrize("step", [1, 500])

@@ -25,7 +25,7 @@ def test_train_prints_plain_text_and_writes_both_figures(qmaze):
     assert all(
         each in out for each in ("13 loops", "→", "28 moves: the shortest", "100% of the last 100")
     )
-    for name in figures.TRAINING, figures.SNAPSHOTS:
+    for name in "qlearning_training.png", "qlearning_snapshots.png":
         assert Path("a/b", name).read_bytes().startswith(b"\x89PNG")
 
 
@@ -186,7 +186,7 @@ def test_help_has_no_colour_codes(qmaze, monkeypatch):
 def test_a_notebooks_back_end_does_not_stop_a_plot(monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "no such back end")
     subprocess.run([QMAZE, "train", "--episodes", "5", "--plot"], check=True, capture_output=True)
-    assert Path(figures.TRAINING).exists()
+    assert Path("qlearning_training.png").exists()
 
 
 def test_the_advice_to_install_fits_pipx(monkeypatch, tmp_path):

@@ -26,7 +26,9 @@ def test_examples_run(page):
         elif info == "python":
             script.append(body)
         elif info == "sh":
-            for line in re.findall(r"^qmaze ((?:train|solve|sweep|check)\b.*)", body, re.MULTILINE):
+            for line in re.findall(
+                r"^qmaze ((?:train|solve|sweep|book|check|play.* --\w+)\b.*)", body, re.MULTILINE
+            ):
                 assert main(shlex.split(line, comments=True)) == 0, line
     Path("example.py").write_text("\n".join(script))
     done = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
@@ -35,8 +37,12 @@ def test_examples_run(page):
 
 @each_page
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text().lower(), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings}
 
 
 @each_page

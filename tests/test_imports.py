@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -12,10 +13,12 @@ import pytest
 from tui.modes.catalogue import MODES
 
 ROOT = Path(__file__).parent.parent
-FILES = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("tui/**/*.py")]
+SOURCE = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("tui/**/*.py")]
+FILES = [each for each in SOURCE if "levels" not in each.parts]  # a player's starters are data
 # The packages and loose files. Each may import only from those after it.
 ENGINE = [
     "gym",
+    "game",
     "experiments",
     "api",
     "loading",
@@ -65,6 +68,7 @@ def imports():
                 yield from ((module, each.name) for each in node.names)
 
 
+@cache
 def graph():
     """Each module, and the modules of ours that it imports, even late or for types alone."""
     edges = {module.removesuffix(".__init__"): set() for module, _ in imports()}
@@ -85,7 +89,7 @@ def test_every_module_imports_only_from_the_layers_below():
         return layers.index(".".join(module.split(".")[:2]))
 
     for module, imported in graph().items():
-        for each in imported:
+        for each in imported if module != "tui" else ():  # which only offers `plot` and `animate`
             assert layer(module) <= layer(each), f"{module} imports {each}"
 
 
@@ -105,18 +109,16 @@ def test_only_the_link_and_the_footer_touch_textuals_insides():
     assert private == {"tui.terminal.link", "tui.widgets.footer"}
 
 
-def test_posix_only_modules_are_never_imported():
-    assert not {
-        name
-        for _, name in imports()
-        if name.split(".")[0] in ("termios", "fcntl", "tty", "resource")
-    }
+def test_only_one_file_knows_of_posix():
+    posix = "termios", "fcntl", "tty", "resource"
+    assert {x for x, name in imports() if name.split(".")[0] in posix} == {"tui.terminal.system"}
 
 
 @pytest.mark.parametrize(
     ("code", "allowed"),
     [
         ("import engine; engine.train()", {"engine", "numpy"}),
+        ("import tui", {"tui"}),
         ("from tui.cli.main import main; main(['train'])", {"engine", "numpy", "tui"}),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
 
 from engine import QmazeError
 from engine.experiments.measures import MEASURES
-from engine.experiments.trial import Trial
+from engine.experiments.trial import Trial, Watch
 from tui import lessons
 
 COURSE = lessons.built_in()
@@ -142,7 +142,8 @@ def test_the_first_table_is_of_the_watched_run_and_the_rest_are_means(mine):
 )
 def test_every_measure_copes_with_an_odd_run(mine, settings):
     for variant in mine("episodes = 300", settings).variants:
-        trial = Trial(variant.start(), checkpoints=True)
+        gauges = {gauge for each in MEASURES.values() for gauge in each.gauges}
+        trial = Trial(variant.start(), Watch(gauges, counts_updates=True))
         for measure in (each for each in MEASURES.values() if each.kind != "word"):
             assert not re.search("nan|inf", measure.text(measure.average([measure.read(trial)])))
 
@@ -241,7 +242,7 @@ def test_a_mistake_is_named_with_its_place(mine, old, new, complaint):
 def test_a_lesson_never_loads_code(mine, tmp_path):
     rule, ran = tmp_path / "rule.py", tmp_path / "ran"
     rule.write_text(f"open({str(ran)!r}, 'w')")
-    with pytest.raises(QmazeError, match="variant 2: algo: a lesson file never loads code"):
+    with pytest.raises(QmazeError, match="variant 2: algo: this file never loads code"):
         mine("gamma = 1", f"algo = '{rule}:Rule'")
     assert not ran.exists()
 

@@ -50,7 +50,7 @@ async def test_the_first_screen_offers_the_ways_in_and_uses_no_term_of_art():
             "Watch it learn",
             "Race two",
             "lessons",
-            "c Race  l Lessons  d Drive  m Edit  ? Help  q Quit",
+            "P Play  c Race  l Lessons  d Drive  ? Help  q Quit",
         )
         assert not re.search(r"[αγε]|Q\*|greedy|return", app.text)
         await app.press("s", "escape")

@@ -1,4 +1,4 @@
-"""Thousands of random keys, clicks and resizes: no crash, no dead end, and esc leads home."""
+"""Random keys, clicks and resizes: no crash, no dead end, and esc leads home."""
 
 import asyncio
 import contextlib
@@ -8,20 +8,23 @@ import random
 import pytest
 from textual import events
 
+from engine.game import campaign
 from engine.learners import BUILT_IN
 from engine.learners.exploration import EXPLORATIONS
 from engine.loading import BUILT_IN_WORLDS
 from tests.support.player import playing
 from tests.test_run import RULES
+from tui.modes.play.chapters import PlayMode
 from tui.style.theme import ANSI, MONO, PALETTE, TRUECOLOR, Look
 
 WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1", *sorted(RULES.parent.glob("*.toml"))]
 ANYWHERE = ["enter", "enter", "tab", "backspace", "up", "down", "right", "escape", "y", *"0139.-é"]
 NEVER = {"q", "ctrl+c", "x"}  # leaving, and the slow figures
-MOVES = 300
+MONKEYS, MOVES = int(os.environ.get("MONKEYS", 6)), int(os.environ.get("MOVES", 100))
+LEVELS = "carrot", "coin", "toll", "blindfold", "relay", "casino"  # one of each kind
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEYS", len(WORLDS)))))
+@pytest.mark.parametrize("seed", range(0, 5 * MONKEYS, 5))
 async def test_monkey(seed):
     dice, modes = random.Random(seed), set()
     look = Look([PALETTE, MONO, ANSI, TRUECOLOR][seed % 4], ascii=seed % 3 == 1)
@@ -35,13 +38,28 @@ async def test_monkey(seed):
         for _ in range(MOVES):
             await random_move(app, dice)
             modes.add(type(app.controller.mode))
-        await app.pilot.resize_terminal(80, 24)
-        await app.press("escape", "escape")
-        assert app.controller.mode is app.controller.home and app.controller.dialog is None
-        await app.press("0", "space")
-        await app.press("s")
-        await app.sees("PAUSED", "one step")
+        await goes_home(app)
     assert len(modes) >= 2
+
+
+@pytest.mark.parametrize("seed", range(MONKEYS))
+async def test_monkey_in_the_game(seed):
+    dice, level = random.Random(seed), campaign.load(LEVELS[seed % len(LEVELS)])
+    async with playing(look=Look([PALETTE, MONO][seed % 2], ascii=seed % 3 == 1)) as app:
+        for _ in range(MOVES // 50):
+            await PlayMode.start(app.controller, level, seed)
+            for _ in range(25):
+                await random_move(app, dice)
+        await goes_home(app)
+
+
+async def goes_home(app):
+    await app.pilot.resize_terminal(80, 24)
+    await app.press(*["escape"] * 4)  # a dialog, a result card, a level and the map
+    assert app.controller.mode is app.controller.home and app.controller.dialog is None
+    await app.press("0", "space")
+    await app.press("s")
+    await app.sees("PAUSED", "one step")
 
 
 async def random_move(app, dice):

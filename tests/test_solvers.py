@@ -123,7 +123,7 @@ def test_four_ways_to_the_random_policy_agree():
 def test_the_best_exploring_policy_beats_exploring_around_the_optimum():
     truth = Truth(engine.make_task("cliff"))
     around = engine.evaluate(truth.mdp, engine.epsilon_greedy(truth.optimum.best, 0.1), 1)
-    assert truth.mdp.at_start(around) + 20 < truth.best_exploring(0.1) < -13
+    assert truth.mdp.at_start(around) + 20 < truth.best_exploring(0.1).value < -13
 
 
 def test_the_chance_of_success_counts_the_step_cap():
