@@ -5,7 +5,19 @@ import platform
 import sys
 from importlib import import_module
 
-SECTIONS = ("speed", "peers", "exact", "features", "keys", "link", "soak", "defaults", "remedies")
+SECTIONS = (
+    "speed",
+    "peers",
+    "exact",
+    "features",
+    "book",
+    "keys",
+    "link",
+    "soak",
+    "defaults",
+    "remedies",
+    "levels",
+)
 
 
 def main(chosen: list[str]) -> None:

@@ -43,7 +43,7 @@ def remote(
 ) -> Iterator[tuple[PtyProbe, Relay]]:
     """The app over SSH. `probe.started` is when the far end ran the command."""
     cols, rows, maze = scene
-    app = shlex.join([QMAZE, *maze, *ENDLESS, "--speed", "max"])
+    app = shlex.join([QMAZE, *maze, *(() if "play" in maze else (*ENDLESS, "--speed", "max"))])
     socket = folder / "tmux"
     app = f"tmux -u -f /dev/null -S {socket} new-session {shlex.quote(app)}" if tmux else app
     script = f"export LANG=C.UTF-8 XDG_STATE_HOME={folder}; echo GO; read x; {app}; "
@@ -55,7 +55,7 @@ def remote(
         try:
             probe.wait_for_bytes(b"GO", 20)
             probe.started = probe.send("\r")
-            probe.wait_for_bytes(b"Quit", 30)
+            probe.wait_for_bytes(b"Help", 30)
             yield probe, relay
         finally:
             if tmux:
@@ -117,6 +117,19 @@ def in_a_dialog(scene: Scene, folder: Path) -> dict[str, str]:
         "A dialog opens at 256 kbit/s, p95": ms(p95(opening)),
         "A key in its field, p95": ms(p95(typing)),
     }
+
+
+def in_a_level(scene: Scene, folder: Path) -> dict[str, str]:
+    """Just after a try of the heaviest level has begun, while the judge is at work."""
+    times = []
+    with remote((*scene[:2], ("play", "casino")), folder) as (probe, _):
+        for _ in range(20):
+            settle(probe)
+            probe.send(" ")
+            time.sleep(0.3)
+            times.append(probe.wait_for_bytes(b"Hint ", 20, since=probe.send("h")))
+            probe.wait_for_bytes(b"PAUSED", 20, since=probe.send(" "))
+    return {"A key in the game, while a try is judged, p95": ms(p95(times))}
 
 
 def dialog_memory(scene: Scene, folder: Path) -> dict[str, str]:
@@ -216,6 +229,7 @@ MEASURES = (
     dialog_memory,
     over_ssh,
     in_a_dialog,
+    in_a_level,
     over_a_worse_link,
     in_tmux,
 )

@@ -6,11 +6,10 @@ from typing import Any
 
 from benchmarks.common import UNSEEN_SEED, header, output, quickest_qmaze, row
 from engine.learners import BUILT_IN
-from engine.loading import BUILT_IN_WORLDS
+from engine.loading import BUILT_IN_WORLDS, load_world
 from tui.terminal.system import usable_cores
 
 SEEDS = range(UNSEEN_SEED, UNSEEN_SEED + 10)
-WEATHER = ((), ("--wind", 0.1))
 
 
 def train(*flags: object) -> dict[str, Any]:
@@ -31,9 +30,10 @@ def outcome(flags: tuple[object, ...]) -> str:
 def main() -> None:
     kinds = "solved", "cured", "not cured", "none known"
     everything = []
+    windy = [(name, "--wind", 0.1) for name in BUILT_IN_WORLDS if load_world(name).maze]
     header("World", "Learner", *(kind.capitalize() for kind in kinds))
     with ThreadPoolExecutor(usable_cores()) as pool:
-        for world in ((name, *weather) for weather in WEATHER for name in BUILT_IN_WORLDS):
+        for world in [(name,) for name in BUILT_IN_WORLDS] + windy:
             for algo in BUILT_IN:
                 runs = (("--world", *world, "--algo", algo, "--seed", seed) for seed in SEEDS)
                 outcomes = list(pool.map(outcome, runs))
