@@ -37,8 +37,8 @@ sheet: $(VENV)/.dev
 
 # Its pip, not its python: a try that fails for want of python3-venv leaves only the python.
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
-		"qmaze needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and \
+		"qmaze needs Python 3.15 or later. Name one: make PYTHON=python3.15")'
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { echo "$(PYTHON) cannot make an environment." \
 		"On Debian and Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
@@ -48,7 +48,7 @@ $(VENV)/.app: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install -q -e '.[dev]' $(PINS)
+	$(BIN)/python -m pip install -q -e '.[dev]'
 	@touch $@ $(VENV)/.app
 
 SOURCE := pyproject.toml setup.py $(shell find engine tui -name '*.py' -o -name '*.toml')

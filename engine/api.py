@@ -89,7 +89,7 @@ def solve(world: Place = None, **settings: Any) -> Solution:
     return replace(optimum(task.mdp, task.settings.gamma), task=task)
 
 
-def assess(run: Any, world: Place = None, *, actions: str = "", **settings: Any) -> "Assessment":
+def assess(run: Any, world: Place = None, *, actions: str = "", **settings: Any) -> Assessment:
     """Hold a run, or any Q table for this world, against the exact answer.
 
     `actions` is the order of a table's columns, such as "urdl". For an environment, it is its own.

@@ -45,7 +45,7 @@ class LearnerError(QmazeError):
     """A learner's own code raised."""
 
     @classmethod
-    def blame(cls, error: BaseException) -> "LearnerError":
+    def blame(cls, error: BaseException) -> LearnerError:
         """Point at the deepest line that is in the learner's own file."""
         frames = [
             (frame.f_code.co_filename, line, frame.f_globals.get("__name__", ""))

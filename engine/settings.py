@@ -91,7 +91,7 @@ class Setting:
     def _number(given: Real | str) -> float | None:
         try:
             number = float(given.replace("−", "-") if isinstance(given, str) else given)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
         return number if math.isfinite(number) else None
 
@@ -178,7 +178,7 @@ class Settings:
     parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)  # learners', by name
 
     @classmethod
-    def of(cls, options: Options) -> "Settings":
+    def of(cls, options: Options) -> Settings:
         """From values that are already checked, by flag name."""
         core = {name: value for name, value in options.items() if name in CORE}
         return cls(**core, parameters={k: v for k, v in options.items() if k not in CORE})

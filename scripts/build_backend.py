@@ -6,4 +6,4 @@ from setuptools.build_meta import *  # noqa: F403
 
 
 def get_requires_for_build_wheel(config_settings: object = None) -> list[str]:
-    return ["mypy>=1.18", "numpy>=1.26"] if os.environ.get("QMAZE_COMPILE") == "1" else []
+    return ["mypy>=2.5", "numpy>=2.6"] if os.environ.get("QMAZE_COMPILE") == "1" else []

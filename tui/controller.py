@@ -44,7 +44,7 @@ class Controller:
         playback: Playback,
         jobs: BackgroundJobs,
         shell: Shell,
-        home: Callable[["Controller"], Mode],
+        home: Callable[[Controller], Mode],
         modes: Sequence[type[Mode]],
     ) -> None:
         self.session, self.playback, self.jobs, self.shell = session, playback, jobs, shell

@@ -62,7 +62,7 @@ class Field:
 class Form:
     title: str
     fields: Sequence[Field]
-    submit: Callable[["Form"], object]
+    submit: Callable[[Form], object]
     index: int = 0
     error: str = ""
 

@@ -33,7 +33,7 @@ class Progress:
     cut_off: float  # the share of recent episodes that ran into the step cap
 
     @classmethod
-    def of(cls, run: Run, *, with_policy: bool = True) -> "Progress":
+    def of(cls, run: Run, *, with_policy: bool = True) -> Progress:
         task, lengths, chooser = run.task, lately(run, "steps"), run.learner.chooser
         return cls(
             task=task,

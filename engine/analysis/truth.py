@@ -39,7 +39,7 @@ class Truth:
     def depends_on(task: Task) -> tuple[MDP, float, int]:
         return task.mdp, task.settings.gamma, task.settings.max_steps
 
-    def with_cap(self, max_steps: int) -> "Truth":
+    def with_cap(self, max_steps: int) -> Truth:
         """The answers under another step cap, which has no bearing on the optimum."""
         other = copy(self)
         other.max_steps = max_steps

@@ -1,5 +1,6 @@
 """The Bellman equation of one MDP: one backup of it, or its exact solution for a policy."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +13,7 @@ from engine.support.arrays import Flags, Floats
 # With γ = 1, I − P has no inverse if the policy can go on for ever. With this γ it always has.
 ALMOST_ONE = 1 - 2.0**-43
 
-_known: "WeakKeyDictionary[MDP, Bellman]" = WeakKeyDictionary()
+_known: WeakKeyDictionary[MDP, Bellman] = WeakKeyDictionary()
 
 
 class Bellman:
@@ -33,7 +34,7 @@ class Bellman:
         self._links = Links(self.heads.reshape(flat), self.chance.reshape(flat) > 0)
 
     @classmethod
-    def of(cls, mdp: MDP) -> "Bellman":
+    def of(cls, mdp: MDP) -> Bellman:
         """Made once for an MDP in use, but not kept for every one that undo remembers."""
         if (known := _known.get(mdp)) is None:
             if len(_known) >= 3:
@@ -62,7 +63,7 @@ class Bellman:
 
         Each state may have a γ of its own. It may be 1 only where the policy ends, sooner or later.
         """
-        weights: Floats = (self.chance * (gamma * policy)).reshape(-1, len(self.live))
+        weights: Any = (self.chance * (gamma * policy)).reshape(-1, len(self.live))
         leaks: Floats = (1 - gamma) + gamma * (policy * self.ending).sum(axis=0)
         paid = (policy * self.reward).sum(axis=0) if reward is None else reward
         return self._links.solve(weights, leaks, paid)

@@ -175,7 +175,7 @@ def solve_reward_process(transitions: ArrayLike, rewards: ArrayLike, gamma: floa
     gamma = _checked(gamma)
     try:
         p, r = np.array(transitions, dtype=float), np.array(rewards, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise QmazeError("P and R must be arrays of numbers, with rows of one length.") from None
     if r.ndim != 1 or p.shape != (r.size, r.size) or not r.size:
         raise QmazeError(f"P must be n×n and R have n entries, not {p.shape} and {r.shape}.")

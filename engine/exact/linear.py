@@ -45,7 +45,7 @@ class Links:
         return values
 
     @cached_property
-    def _plan(self) -> tuple[Ints, "list[_Round]", Dissection | Series]:
+    def _plan(self) -> tuple[Ints, list[_Round], Dissection | Series]:
         """Which states go when. That depends on no policy, so it is worked out once."""
         size, rng = self._size, np.random.default_rng(0)
         tails, heads, link_of = _distinct(
@@ -112,7 +112,7 @@ class _Round:
         return values
 
 
-def _few_links(tails: Ints, heads: Ints, size: int, rng: "np.random.Generator") -> Flags:
+def _few_links(tails: Ints, heads: Ints, size: int, rng: np.random.Generator) -> Flags:
     """States with few links. Of two that are linked, the one with more gives way."""
     cost = np.bincount(tails, minlength=size) * np.bincount(heads, minlength=size)
     free, going = cost <= _MOST_NEW_LINKS, np.zeros(size, bool)

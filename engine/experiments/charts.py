@@ -25,7 +25,7 @@ class Series:
         """Its one value, if it is flat."""
         return float(self.mean[0]) if np.allclose(self.mean, self.mean[0], 1e-9, 0) else None
 
-    def up_to(self, end: float) -> "Series":
+    def up_to(self, end: float) -> Series:
         kept = self.at <= end
         return replace(self, at=self.at[kept], mean=self.mean[kept], reach=self.reach[kept])
 
@@ -70,7 +70,7 @@ class Chart:
         values = values[np.isfinite(values) & ((values > 0) | (not self.log))]
         return (float(values.min()), float(values.max())) if len(values) else (1.0, 1.0)
 
-    def beside(self, *exact: Series) -> "Chart":
+    def beside(self, *exact: Series) -> Chart:
         """With these exact answers. One that has a single point is level all the way across."""
         kept, ends = list(self.exact), np.array(self.extent)
         for each in (x for x in exact if len(x.mean) and np.isfinite(x.mean).all()):

@@ -67,7 +67,7 @@ class Result:
     error: str | None = None
 
     @classmethod
-    def of_failure(cls, error: BaseException) -> "Result":
+    def of_failure(cls, error: BaseException) -> Result:
         if isinstance(error, BrokenExecutor):
             return cls(error="its worker process died: it crashed, or ran out of memory.")
         return cls(

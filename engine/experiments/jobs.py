@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 Result = TypeVar("Result")
 
 
-class Jobs(Generic[Result]):
+class Jobs[Result]:
     """So the results don't depend on who worked them out, or when. What is done is kept at once."""
 
     def __init__(

@@ -19,7 +19,7 @@ class Answer:
     walk: str = ""
     file: str = ""  # the player's own learner
 
-    def placing(self, cell: Cell, symbol: str) -> "Answer":
+    def placing(self, cell: Cell, symbol: str) -> Answer:
         """Or, if it is there already, taking it away."""
         others = {place: each for place, each in self.tiles.items() if place != cell}
         placed = {} if self.tiles.get(cell) == symbol else {cell: symbol}

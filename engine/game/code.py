@@ -30,7 +30,7 @@ def edits(starter: Path, file: str) -> list[tuple[list[str], list[str]]]:
 def _statements(file: str | Path) -> list[str]:
     try:
         text = ast.unparse(ast.parse(text_of(file)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         text = ""  # running it will say why
     return [line for line in text.splitlines() if line]
 

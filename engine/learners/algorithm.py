@@ -22,7 +22,7 @@ class Algorithm:
     neighbours: Neighbours = field(default_factory=Neighbours, compare=False)
 
     @classmethod
-    def from_file(cls, spec: str) -> "Algorithm":
+    def from_file(cls, spec: str) -> Algorithm:
         """This runs the file, so only something that the user typed may get here."""
         rule, neighbours = load_class(spec)
         return cls(rule, True, str(Path(spec).expanduser().absolute()), neighbours)
@@ -80,7 +80,7 @@ class Algorithm:
             return Algorithm.from_file, (self.source,)
         return super().__reduce_ex__(protocol)
 
-    def __deepcopy__(self, _: object) -> "Algorithm":
+    def __deepcopy__(self, _: object) -> Algorithm:
         return self
 
 

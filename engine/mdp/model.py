@@ -93,7 +93,7 @@ class MDP:
     def actions(self) -> int:
         return int(self.prob.shape[1])
 
-    def repaid(self, reward: Floats) -> "MDP":
+    def repaid(self, reward: Floats) -> MDP:
         """The same moves for other rewards. No search depends on rewards, so all are kept."""
         twin = copy(self)
         object.__setattr__(twin, "reward", reward)
@@ -174,7 +174,7 @@ class MDP:
         graph = Graph(self.states, tails, self.next_state[self.onward])
         return graph.distances(np.flatnonzero(self.start).tolist()) > UNREACHED
 
-    def route(self, policy: Ints) -> "Route":
+    def route(self, policy: Ints) -> Route:
         """Follow one action for each state from the start, by intended moves."""
         states = [self.first_state]
         seen = set(states)

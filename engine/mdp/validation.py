@@ -34,7 +34,7 @@ class Arrays:
         start: ArrayLike,
         live: ArrayLike | None,
         noise: ArrayLike | None,
-    ) -> "Arrays":
+    ) -> Arrays:
         chances = _array("prob", prob, float)
         if chances.ndim != 3 or not chances.size:
             raise QmazeError(f"prob must be indexed [state, action, outcome], not {chances.shape}.")
@@ -110,7 +110,7 @@ def _array(name: str, given: ArrayLike, kind: type, shape: tuple[int, ...] = ())
             array: NDArray[Any] = plain.astype(kind, copy=False)
         if kind is not float and array is not plain and (array != plain).any():
             raise ValueError
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         what = {"float": "numbers", "bool": "True and False"}.get(kind.__name__, "whole numbers")
         raise QmazeError(f"{name} must be an array of {what}, with rows of one length.") from None
     if len(shape) == 3 and array.ndim == 2:

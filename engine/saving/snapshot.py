@@ -55,7 +55,7 @@ class Snapshot:
     def episodes(self) -> int:
         return int(self.facts["episodes"])
 
-    def for_file(self) -> "Snapshot":
+    def for_file(self) -> Snapshot:
         """Without what only memory can hold. That starts afresh, as a mark in the run records."""
         if not (unfit := self.unfit_for_files):
             return self

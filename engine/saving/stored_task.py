@@ -99,7 +99,7 @@ def learned_by(task: Task, algorithm: Algorithm) -> Task:
     return replace(task, settings=settings, given=given, algorithm=algorithm)
 
 
-def typed(value: object, kind: type[Kind]) -> Kind:
+def typed[Kind](value: object, kind: type[Kind]) -> Kind:
     if not isinstance(value, kind):
         raise TypeError(f"{value!r} is no {kind.__name__}")
     return value

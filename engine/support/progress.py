@@ -16,7 +16,7 @@ class ProgressBar:
         self._width = 0
         self._due = time.monotonic() + (0.2 if self._live else 1.0)
 
-    def __enter__(self) -> "ProgressBar":
+    def __enter__(self) -> ProgressBar:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -31,7 +31,7 @@ class Outcome:
         "tries",
     )
 
-    otherwise: "Outcome"  # the last of a chain needs none
+    otherwise: Outcome  # the last of a chain needs none
 
     def __init__(self, index: int, next_state: int, reward: float, event: int) -> None:
         self.index = index  # 0 is the intended outcome

@@ -53,7 +53,7 @@ class Task:
         algorithm: Algorithm | None = None,
         *,
         same_map: bool = False,
-    ) -> "Task":
+    ) -> Task:
         """Decide every setting: an option beats the world's own, which beats the default.
 
         With no world, or a generated one, the options make a maze, unless it is to keep the
@@ -97,7 +97,7 @@ class Task:
             return self.world.names.actions[state][action]
         return MOVES[action].name if self.maze else f"action {action}"
 
-    def reseeded(self, seed: int) -> "Task":
+    def reseeded(self, seed: int) -> Task:
         """The same but for its luck. Unless the seed picks the world, nothing needs fitting."""
         given = {**self.given, "seed": seed}
         if "maze_seed" not in self.auto:
@@ -107,10 +107,10 @@ class Task:
         settings = replace(self.settings, seed=seed, maze_seed=seed)
         return replace(self, settings=settings, given=given)
 
-    def at_stage(self, stage: int) -> "Task":
+    def at_stage(self, stage: int) -> Task:
         return self if stage == self.stage else replace(self, stage=stage)
 
-    def for_learner(self, algorithm: Algorithm, learning: Options) -> "Task":
+    def for_learner(self, algorithm: Algorithm, learning: Options) -> Task:
         """The very same world and rules, with another learner and these learning options."""
         known = known_to(algorithm)
         given = {
@@ -119,7 +119,7 @@ class Task:
         }
         return Task.make(self.world, given, algorithm, same_map=True).moved_to(self)
 
-    def moved_to(self, other: "Task") -> "Task":
+    def moved_to(self, other: Task) -> Task:
         """This learner and its settings, in the other's world and under its rules."""
         values = {
             **_of_the_world(other.settings.options()),
@@ -134,7 +134,7 @@ class Task:
             auto=self.auto - set(given),
         )
 
-    def changed(self, **options: Any) -> "Task":
+    def changed(self, **options: Any) -> Task:
         """The same world under other settings. Only those given as "auto" are fitted again."""
         old, known = self.settings.options(), known_to(self.algorithm)
         new = {k: v for k, v in checked(options, self.algorithm).items() if v != old[k]}
@@ -179,7 +179,7 @@ class Task:
             follows |= dict.fromkeys(tied, new["step_reward"])
         return follows
 
-    def _checked(self) -> "Task":
+    def _checked(self) -> Task:
         check_together(self.settings.options())
         if self.settings.gamma == 1:
             stages = (self.at_stage(k).mdp for k in range(len(self.world.changes) + 1))

@@ -14,7 +14,7 @@ from engine.worlds.moves import GUSTS, HOW_MANY, MOVES, turns
 
 _EVENTS = {"goal": Event.GOAL, "trap": Event.TRAP, "cliff": Event.CLIFF}
 _RULES = [name for name, each in CORE.items() if each.group == RULES]
-_in_use: "WeakValueDictionary[object, MDP]" = WeakValueDictionary()
+_in_use: WeakValueDictionary[object, MDP] = WeakValueDictionary()
 
 
 def maze_mdp(maze: Maze, rules: Settings) -> MDP:
@@ -40,16 +40,17 @@ def _build(maze: Maze, rules: Settings) -> MDP:
     *parts, noises = (np.stack(by_gust, axis=2) for by_gust in zip(*results, strict=True))
 
     def by_outcome(part: NDArray[Any]) -> NDArray[Any]:
-        return part.take(ways, axis=1).reshape(len(part), len(ways), -1)
+        taken: NDArray[Any] = part.take(ways, axis=1)
+        return taken.reshape(len(part), len(ways), -1)
 
     next_state, event, reward = map(by_outcome, parts)
     noise = by_outcome(noises) if noises.any() else None
 
-    prob = np.broadcast_to(np.repeat(chances / len(gusts), len(gusts)), event.shape)
+    prob: Floats = np.broadcast_to(np.repeat(chances / len(gusts), len(gusts)), event.shape)
     if len(gusts) > 1:  # where nothing pushes, nothing gusts
         prob = np.where((push == 0)[:, None, None], np.outer(chances, (1, 0, 0)).ravel(), prob)
     if leaving.any():  # such a tile acts with no wind
-        prob = np.where(leaving[:, None, None], np.arange(prob.shape[2]) == 0, prob)
+        prob = np.where(leaving[:, None, None], np.eye(1, prob.shape[2]), prob)
     start = np.zeros(maze.grid.size)
     start[maze.state(maze.start)] = 1.0
     return MDP(prob, next_state, reward, event, start, maze.live.ravel(), noise)

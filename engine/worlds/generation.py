@@ -24,7 +24,7 @@ def generate(
     return with_traps(maze, shape.traps, rng) if shape.traps else maze
 
 
-def backtracker(rows: int, cols: int, rng: "np.random.Generator") -> Flags:
+def backtracker(rows: int, cols: int, rng: np.random.Generator) -> Flags:
     """Walk to unvisited rooms at random, backing up at dead ends. Returns the open cells."""
     width = cols + 4  # a margin that counts as visited saves checking for the edge
     opened = bytearray(np.pad(np.zeros((rows, cols), bool), 2, constant_values=True).tobytes())
@@ -42,7 +42,7 @@ def backtracker(rows: int, cols: int, rng: "np.random.Generator") -> Flags:
     return np.frombuffer(opened, bool).reshape(-1, width)[2:-2, 2:-2]
 
 
-def braided(opened: Flags, fraction: float, rng: "np.random.Generator") -> Flags:
+def braided(opened: Flags, fraction: float, rng: np.random.Generator) -> Flags:
     """Open each wall between two rooms with this chance. Each one opened adds one loop."""
     row, col = np.indices(opened.shape)
     between_rooms = (row + col) % 2 == 1
@@ -50,7 +50,7 @@ def braided(opened: Flags, fraction: float, rng: "np.random.Generator") -> Flags
     return loopy
 
 
-def with_traps(maze: Maze, count: int, rng: "np.random.Generator") -> Maze:
+def with_traps(maze: Maze, count: int, rng: np.random.Generator) -> Maze:
     """Lay traps off one shortest route, which therefore stays open."""
     mdp = maze_mdp(maze, Settings())
     route = mdp.route(mdp.toward_goal).states
@@ -67,4 +67,4 @@ def with_traps(maze: Maze, count: int, rng: "np.random.Generator") -> Maze:
         # With a way round to be had, a trap beside the route makes a real choice.
         beside = places[np.isin(places, mdp.next_state[route[:-1]])][: (count + 1) // 2]
         places = np.r_[beside, places[~np.isin(places, beside)]]
-    return maze.painted({maze.cell(state): TRAP for state in places[:count]})
+    return maze.painted({maze.cell(state): TRAP for state in places[:count].tolist()})

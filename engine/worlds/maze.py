@@ -53,7 +53,7 @@ class Maze:
         if self.legend[to].kind == "wall":
             raise TileError(symbol, "to", f"{to!r} is a wall, where nothing can land.")
 
-    def magnified(self, times: int) -> "Maze":
+    def magnified(self, times: int) -> Maze:
         """With each cell made a square of so many to a side. The start is the first of its own."""
         text = "".join(
             ("".join(symbol * times for symbol in line) + "\n") * times for line in self.lines
@@ -140,7 +140,7 @@ class Maze:
         stood_on = (x for x, tile in self.present.items() if tile.kind == "floor" or tile.leaving)
         return self.where(*stood_on, *(tile.to for tile in self.present.values() if tile.to))
 
-    def painted(self, changes: dict[Cell, str]) -> "Maze":
+    def painted(self, changes: dict[Cell, str]) -> Maze:
         """A copy with some cells changed."""
         lines = list(self.lines)
         for (row, col), symbol in changes.items():

@@ -48,7 +48,7 @@ class World:
     like_a_step: tuple[str, ...] = ()  # rewards that are whatever the step reward is
     experiment: Options = field(default_factory=dict)  # settings that suit only `learners`
     learners: tuple[str, ...] = ()
-    for_seed: "Callable[[int], World] | None" = None  # if each seed gives a map of its own
+    for_seed: Callable[[int], World] | None = None  # if each seed gives a map of its own
     changes: tuple[Change, ...] = ()  # after n of them, the world is at stage n
     names: Names | None = None
 
@@ -114,7 +114,7 @@ class World:
             return self.table
         return maze_mdp(maze, rules)
 
-    def with_maze(self, maze: Maze, stage: int = 0) -> "World":
+    def with_maze(self, maze: Maze, stage: int = 0) -> World:
         """After an edit to the map of one stage."""
         if self.table is not None:
             raise QmazeError("This world's rules are a ready-made table, so it can't be edited.")

@@ -1,4 +1,4 @@
-"""Drive a terminal program as a black box in a real pty (Linux, Python 3.11+, pyte).
+"""Drive a terminal program as a black box in a real pty (Linux, pyte).
 
 pyte is slow enough to throttle a busy program by itself. For timing heavy output
 pass ``emulate=False`` and use ``wait_for_bytes``. pyte has no alternate screen:

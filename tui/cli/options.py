@@ -39,7 +39,6 @@ _ABOUT = "Watch Q-learning and SARSA learn a maze, beside the exact answer."
 
 class Parser(argparse.ArgumentParser):
     out: Output
-    color: bool
 
     def error(self, message: str) -> NoReturn:
         raise QmazeError(f"{message.removeprefix('argument ')}. See `{self.prog} --help`.")
@@ -58,9 +57,9 @@ def parse(
         description=COMMANDS.get(command, f"{_ABOUT}\n\n  qmaze {'':<8}Open the live app.{others}"),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
+        color=False,  # its codes would be spelt out with the rest
     )
     parser.out = out
-    parser.color = False  # from Python 3.14 on, its codes would be spelt out with the rest
     parser.add_argument("--ascii", action="store_true", help="Use only ASCII characters.")
     parser.add_argument("--version", action="store_true", help="Show the version and the build.")
     add_arguments(parser)
@@ -156,7 +155,7 @@ def new_run(args: argparse.Namespace) -> Run:
 
 def resumed(
     args: argparse.Namespace, path: Path, out: Output
-) -> tuple[list[Run], "list[Group]", list[str]]:
+) -> tuple[list[Run], list[Group], list[str]]:
     """The runs, the earlier groups, and the settings that were changed.
 
     Flags given with --resume act as live changes do. `--episodes` is the total to reach.

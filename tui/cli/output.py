@@ -69,7 +69,7 @@ class Output:
         titles = [text.strong(text.in_two(each) if tight else each) for each in header]
         self.show([text.table([titles, *body], gap=1 if tight else 2, left=left)])
 
-    def show(self, rows: Sequence["Row"]) -> None:
+    def show(self, rows: Sequence[Row]) -> None:
         """Never wrapped or cut, so that a pipe gets every figure whole."""
         from rich.console import Console
 

@@ -104,7 +104,7 @@ def run(args: Namespace, out: Output) -> int:
     return stop.status
 
 
-def _resumed(args: Namespace, out: Output) -> tuple[list[Run], "list[Group]"]:
+def _resumed(args: Namespace, out: Output) -> tuple[list[Run], list[Group]]:
     runs, earlier, changed = options.resumed(args, args.resume, out)
     if (run := runs[0]).finished:
         by_steps = run.steps >= run.schedule.steps
@@ -123,7 +123,7 @@ def _resumed(args: Namespace, out: Output) -> tuple[list[Run], "list[Group]"]:
     return runs, earlier
 
 
-def _train(out: Output, learning: Run, timeline: "Timeline | None", stop: Stop) -> None:
+def _train(out: Output, learning: Run, timeline: Timeline | None, stop: Stop) -> None:
     rules, slicer = learning.settings, Slicer(0.03)
     noun, total = ("step", rules.total_steps) if rules.total_steps else ("episode", rules.episodes)
     assert total
@@ -165,7 +165,7 @@ def _spare(path: Path, resumed: Path | None) -> Path:
     return path.with_stem(f"{path.stem}-unfinished")
 
 
-def _save(out: Output, runs: list[Run], earlier: "list[Group]", path: Path) -> None:
+def _save(out: Output, runs: list[Run], earlier: list[Group], path: Path) -> None:
     """With the rivals, and all else that the file it was resumed from held."""
     from engine.saving.snapshot import snapshot
     from engine.saving.storage import shortfall, write

@@ -48,7 +48,7 @@ def run(args: Namespace, out: Output) -> int:
     if args.world == "-":
         take_keys_from_terminal()
 
-    def greet(controller: "Controller") -> None:
+    def greet(controller: Controller) -> None:
         if args.resume:
             controller.say(
                 f"Resumed. Press space to go on.\n{remark or _also_held(session)}".strip()
@@ -75,7 +75,7 @@ def _also_held(session: Session) -> str:
 
 
 def show(
-    session: Session, args: Namespace, out: Output, opening: Callable[["Controller"], object]
+    session: Session, args: Namespace, out: Output, opening: Callable[[Controller], object]
 ) -> int:
     speed = _speed(args.speed)
     if (

@@ -66,7 +66,7 @@ class BaseMode(Mode):
         return [*keys_of(cls), *opening]
 
     @classmethod
-    def entrances_among(cls, modes: Sequence[type[Mode]]) -> dict[Entrance, type["BaseMode"]]:
+    def entrances_among(cls, modes: Sequence[type[Mode]]) -> dict[Entrance, type[BaseMode]]:
         return {
             mode.entrance: mode
             for mode in modes

@@ -31,7 +31,7 @@ class SoFar:
     claims: list[str]
 
     @classmethod
-    def of(cls, study: Study, seeds: int) -> "SoFar":
+    def of(cls, study: Study, seeds: int) -> SoFar:
         study.run(seeds=seeds)
         for runs in study.results:
             runs.raise_any_error()

@@ -50,7 +50,7 @@ def write_run(run: Run, earlier: Sequence[Snapshot], truth: Truth, out: Path | N
     return paths
 
 
-def training(run: Run, truth: Truth, names: Sequence[str] = (*CURVES,)) -> "Figure":
+def training(run: Run, truth: Truth, names: Sequence[str] = (*CURVES,)) -> Figure:
     down = -(-len(names) // 2)
     figure = new_figure(11, max(5, 3.5 * down), title(run))
     for place, name in enumerate(names, 1):
@@ -98,7 +98,7 @@ def draw_panel(axes: Any, run: Run, truth: Truth, name: str) -> None:
     dress(axes, CURVES[name] or f"{chooser.symbol}, {chooser.meaning}")
 
 
-def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> "Figure":
+def _snapshots(run: Run, earlier: Sequence[Snapshot], truth: Truth) -> Figure:
     moments = wave_moments(run, earlier)
     aspect = min(1.5, run.settings.rows / run.settings.cols)
     figure = new_figure(12, 7.2 * aspect + 1.6, title(run))
@@ -168,7 +168,7 @@ def draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
             states % maze.cols, states // maze.cols, right, down, color=inked[states], **style
         )
     inked[maze.of_kind("goal").ravel()] = "black"
-    for row, col in np.argwhere(lettered)[:200]:
+    for row, col in np.argwhere(lettered)[:200].tolist():
         font = {"color": inked[maze.state((row, col))], "weight": "bold"}
         axes.text(col, row, literal(maze[row, col]), font, ha="center", va="center")
     shortest = progress.task.mdp.shortest

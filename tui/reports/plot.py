@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def plot(x: Any, ax: Any = None, *, show: str | Sequence[str] = (), by: str = "") -> "Figure":
+def plot(x: Any, ax: Any = None, *, show: str | Sequence[str] = (), by: str = "") -> Figure:
     """A run, a solution, an assessment or a sweep. `show` picks its panels; `by` is a sweep's unit.
 
     Given axes, one or several, it draws a panel on each, and returns their figure.
@@ -90,7 +90,7 @@ def _with_key(axes: Any, drawing: Drawing) -> None:
         axes.legend(fontsize=9, edgecolor="none")
 
 
-def _on(places: Sequence[Any], panels: Sequence[Callable[[Any], None]]) -> "Figure":
+def _on(places: Sequence[Any], panels: Sequence[Callable[[Any], None]]) -> Figure:
     if len(panels) > len(places):
         raise QmazeError(f"{len(panels)} panels need as many axes, not {len(places)}.")
     for axes, draw in zip(places, panels, strict=False):
@@ -98,12 +98,12 @@ def _on(places: Sequence[Any], panels: Sequence[Callable[[Any], None]]) -> "Figu
     return places[0].figure  # type: ignore[no-any-return]
 
 
-def _shown(figure: "Figure") -> "Figure":
+def _shown(figure: Figure) -> Figure:
     """Without pyplot, which would choose a back end, a notebook would not know how to show it."""
     vars(figure)["_repr_png_"] = partial(_png, figure)
     return figure
 
 
-def _png(figure: "Figure") -> bytes:
+def _png(figure: Figure) -> bytes:
     figure.savefig(file := io.BytesIO(), format="png")
     return file.getvalue()

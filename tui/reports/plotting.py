@@ -48,7 +48,7 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")  # or matplotlib would read it as mathematics
 
 
-def new_figure(width: float, height: float, title: str) -> "Figure":
+def new_figure(width: float, height: float, title: str) -> Figure:
     from matplotlib.figure import Figure
 
     figure = Figure((width, height), layout="constrained")
@@ -63,7 +63,7 @@ def dress(axes: Any, title: str, unit: str = "episode") -> None:
     axes.locator_params("x", nbins=5)
 
 
-def save(figure: "Figure", path: Path) -> Path:
+def save(figure: Figure, path: Path) -> Path:
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=110)
     return path

@@ -68,7 +68,7 @@ class Scale:
     levels: Floats
 
     @classmethod
-    def of(cls, values: Floats) -> "Scale":
+    def of(cls, values: Floats) -> Scale:
         ranked = np.sort(values[np.isfinite(values)])
         ranked = ranked[np.diff(ranked, prepend=-np.inf) > 0] if len(ranked) else np.zeros(1)
         return cls(ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), 64)).astype(int)])

@@ -21,7 +21,7 @@ _DASHES = (0, (6, 3)), (0, (1, 2)), (0, (6, 2, 1, 2))
 _MOST_KEYS, _MOST_LETTERED = 24, 400
 
 
-def slide(title: str, drawings: Sequence[Drawing], caption: str = "") -> "Figure":
+def slide(title: str, drawings: Sequence[Drawing], caption: str = "") -> Figure:
     across = (
         len(drawings) if len(drawings) <= 3 else -(-len(drawings) // 2) if len(drawings) <= 6 else 3
     )

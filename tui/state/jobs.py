@@ -15,11 +15,11 @@ Deliver = Callable[[Callable[[], None]], None]  # has the event loop call someth
 SHARE = 0.04  # of the processor, for any one job that keeps being asked for
 
 
-async def in_background(work: Callable[[], Result]) -> Result:
+async def in_background[Result](work: Callable[[], Result]) -> Result:
     return await asyncio.wrap_future(_on_a_thread(work))
 
 
-def _on_a_thread(work: Callable[[], Result]) -> Future[Result]:
+def _on_a_thread[Result](work: Callable[[], Result]) -> Future[Result]:
     """Python waits for an executor's threads at exit, and quitting must never wait."""
 
     def run() -> None:

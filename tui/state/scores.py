@@ -79,7 +79,7 @@ class Scores:
             return {key: _checked(Best(**each)) for key, each in whole["levels"].items()}
         except FileNotFoundError:
             return {}
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except ValueError, LookupError, TypeError, AttributeError, RecursionError:
             aside = self.path.with_name(f"progress-damaged-{time.time_ns()}.json")
             self.path.rename(aside)
             self.problem = f"Your progress file was damaged. It is set aside as {aside}."

@@ -31,7 +31,7 @@ class StuckGuard:
         self._over, self._handle = threading.Event(), ExitStack()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
-    def __enter__(self) -> "StuckGuard":
+    def __enter__(self) -> StuckGuard:
         if self._namespaces:
             self.start()
         return self

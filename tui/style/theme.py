@@ -101,7 +101,7 @@ class Look:
     dimmed: bool = False  # behind a dialog
 
     @classmethod
-    def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> "Look":
+    def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> Look:
         from rich.console import Console  # a command that writes to a pipe never waits for it
 
         term = os.environ.get("TERM", "")

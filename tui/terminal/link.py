@@ -199,7 +199,7 @@ def messages_of(sent: str) -> list[Message]:
     try:
         # A parser remembers, and would spell out an unknown sequence as keys when the next came.
         messages = list(XTermParser().feed(sent))
-    except (ValueError, OverflowError):  # a number in it is no character
+    except ValueError, OverflowError:  # a number in it is no character
         return []
     for key in (each for each in messages if isinstance(each, events.Key)):
         if key.key in MODIFIER_FUNCTIONAL_KEYS:

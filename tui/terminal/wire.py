@@ -102,7 +102,9 @@ class Wire:
         later: dict[int, list[int]] = {}
         for y in sorted(self._stale):
             changed = list(
-                compress(range(len(self.wanted[y])), map(ne, self.wanted[y], self._shown[y]))
+                compress(
+                    range(len(self.wanted[y])), map(ne, self.wanted[y], self._shown[y], strict=True)
+                )
             )
             text = changed
             for left, top, width, height in bulk:

@@ -73,8 +73,8 @@ def chart(
         y = _level(np.array([reference]), shape[0], limits)[0] // len(bits)
         cells[y, drawn[y] == 0] = "╌"
     for x in (min(width - 1, int(mark * width)) for mark in marks):
-        free = drawn[:, x] == 0
-        cells[free, x], inks[free, x] = "┊", Ink.MUTED
+        clear = drawn[:, x] == 0
+        cells[clear, x], inks[clear, x] = "┊", Ink.MUTED
     _label(cells, inks, curves, limits)
 
     low, high = ("", "") if scale else _ends(*limits)

@@ -39,7 +39,7 @@ class Marks:
     checks: tuple[Check, ...]
 
     @classmethod
-    def nil(cls, learner: str, reference: str, mistake: str, told: str) -> "Marks":
+    def nil(cls, learner: str, reference: str, mistake: str, told: str) -> Marks:
         """For a rule that could not be tried."""
         return cls(
             learner,

@@ -105,7 +105,7 @@ class Case:
     def learns_as(self, rule: type[Learner]) -> bool:
         return issubclass(self.task.algorithm.rule, rule)
 
-    def check(self, *checks: Callable[["Case"], Finding | None]) -> list[Finding]:
+    def check(self, *checks: Callable[[Case], Finding | None]) -> list[Finding]:
         """What these checks find. Findings of one code become one, with all their remedies."""
         found: dict[str, Finding] = {}
         for finding in filter(None, (check(self) for check in checks)):

@@ -94,7 +94,7 @@ class Figure:
             return list(self.variants)
         return [across.variant(each, value) for each in self.variants for value in across.values]
 
-    def what_if(self, options: Options, world: World | None = None) -> "Figure":
+    def what_if(self, options: Options, world: World | None = None) -> Figure:
         """These beat the file's. A variant whose label might then mislead is named anew."""
         asked = {**options, "alpha": ONE_OVER_N} if options.get("sample_average") else options
         if self.across and isinstance(asked.get(self.across.name), str):

@@ -40,7 +40,7 @@ class Trace(NamedTuple):
             return np.empty(0)
         return np.asarray(np.interp(np.arange(len(per)), some, gained[some] / per[some]))
 
-    def thinned(self, most: int) -> "Trace":
+    def thinned(self, most: int) -> Trace:
         if len(self.amount) <= most + 2:
             return self
         last = len(self.amount) - 1
@@ -77,7 +77,9 @@ class Curve:
             if trace.per is None:
                 places = first + evenly(end - first, 1000)
                 return float(trace.between(unit, places).mean())
-            return float(next(iter(trace.between(unit, np.array([first - 1, end]))), NOTHING))
+            return float(
+                next(iter(trace.between(unit, np.array([first - 1, end], float))), NOTHING)
+            )
 
         return Measure(name, name, self.help, read, self.kind, self.gauges, unit == "step")
 

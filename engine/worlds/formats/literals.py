@@ -59,7 +59,7 @@ def in_code(text: str) -> Grid | None:
         if _SURELY_CODE.search(code):
             raise Fault(f"this is not valid Python: {error.msg}.", error.lineno or 0) from None
         return None
-    except (ValueError, RecursionError, MemoryError):
+    except ValueError, RecursionError, MemoryError:
         grid = None
     if grid is None and _SURELY_CODE.search(code):
         raise Fault(f"no grid is written out here. {_NEVER_RUN}")

@@ -38,10 +38,10 @@ class Row:
     columns: Sequence[int]
 
     @classmethod
-    def of(cls, text: str, line: int, column: int = 1) -> "Row":
+    def of(cls, text: str, line: int, column: int = 1) -> Row:
         return cls(text, line, range(column, column + len(text)))
 
-    def __getitem__(self, part: slice) -> "Row":
+    def __getitem__(self, part: slice) -> Row:
         return Row(self.text[part], self.line, self.columns[part])
 
     @property

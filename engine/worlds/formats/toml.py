@@ -31,7 +31,7 @@ class Section:
     lines: Sequence[Row] = ()  # from its heading on, to find a key in
 
     @classmethod
-    def of(cls, text: str, lines: Sequence[Row] = ()) -> "Section":
+    def of(cls, text: str, lines: Sequence[Row] = ()) -> Section:
         try:
             return cls(tomllib.loads(text), "", lines)
         except (ValueError, RecursionError) as error:
@@ -71,7 +71,7 @@ class Section:
         keyed = (row for row in self.lines if "=" in row.text or "[" in row.text)
         return [(row.line, m.start(1) + 1) for row in keyed if (m := pattern.search(row.text))]
 
-    def plainly(self) -> "Section":
+    def plainly(self) -> Section:
         """With its keys as settings' names are: in any case, with dashes or underscores."""
         table: dict[str, Any] = {}
         for key, value in self.table.items():
@@ -81,7 +81,7 @@ class Section:
             table[plain_name(key)] = value
         return replace(self, table=table)
 
-    def inner(self, key: str) -> "Section":
+    def inner(self, key: str) -> Section:
         """The table written as [key], or as key.name = …"""
         place = f"{self.place}{printable(key)}."
         return Section(self.get(key, dict, {}), place, self.lines_from(key))
@@ -143,7 +143,7 @@ class Section:
         items = self._items(key, fewest, most)
         return tuple(replace(self, table={key: item}).line(key) for item in items)
 
-    def sections(self, key: str, fewest: int, most: int) -> list["Section"]:
+    def sections(self, key: str, fewest: int, most: int) -> list[Section]:
         """The tables written as [[key]], each knowing its place."""
         items = self._items(key, fewest, most)
         if not all(isinstance(item, dict) for item in items):

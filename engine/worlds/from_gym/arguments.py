@@ -43,7 +43,7 @@ def _value(text: str) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+    except ValueError, SyntaxError, TypeError, MemoryError, RecursionError:
         if "," not in text and not text.startswith(("[", "(")):
             return text
     # A list whose quotes the shell has eaten.

@@ -1,6 +1,6 @@
 """What every dialog has: a frame with a title and a hint, and a way to answer."""
 
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from textual.containers import VerticalGroup
 from textual.content import Content
@@ -20,7 +20,7 @@ class Answered(Message):
         self.action, self.closes = action, closes
 
 
-class DialogView(VerticalGroup, Generic[Kind]):
+class DialogView[Kind: Dialog](VerticalGroup):
     """Each is mounted once and shown on demand, since Textual leaks a little at each mounting."""
 
     dialog: Kind | None = None

@@ -30,7 +30,7 @@ class Axis:
         focus: int | None,
         scroll: int,
         unit: int = 1,
-    ) -> "Axis":
+    ) -> Axis:
         """`sizes` are of the even and the odd cells. It scrolls in jumps, which sends less."""
         each = np.resize(sizes, count)
         starts = np.r_[0, each.cumsum()]
