@@ -6,9 +6,6 @@
 (225, 4)
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from engine.api import assess, make_task, solve, start, train
 from engine.errors import LearnerError, QmazeError, SettingError
 from engine.exact.dynamic_programming import (
@@ -48,13 +45,11 @@ from engine.worlds.maze import Maze
 from engine.worlds.moves import ACTIONS
 from engine.worlds.tiles import Tile
 from engine.worlds.world import Change, World
-
-if TYPE_CHECKING:
-    from engine.analysis.checking import check
-    from engine.analysis.diagnosis import diagnose
-    from engine.experiments.sweeps import sweep
-    from engine.loading import load_world
-    from engine.saving.storage import load, save
+lazy from engine.analysis.checking import check
+lazy from engine.analysis.diagnosis import diagnose
+lazy from engine.experiments.sweeps import sweep
+lazy from engine.loading import load_world
+lazy from engine.saving.storage import load, save
 
 __all__ = [
     "ACTIONS",
@@ -111,19 +106,3 @@ __all__ = [
     "uniform",
     "value_iteration",
 ]
-
-# Imported on first use, so that a short script does not wait for zipfile, tomllib and the rest.
-_LATER = {
-    "check": "analysis.checking",
-    "diagnose": "analysis.diagnosis",
-    "load": "saving.storage",
-    "load_world": "loading",
-    "save": "saving.storage",
-    "sweep": "experiments.sweeps",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _LATER:
-        raise AttributeError(f"module 'engine' has no attribute {name!r}")
-    return getattr(import_module(f"engine.{_LATER[name]}"), name)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
@@ -18,9 +18,10 @@ from engine.training.run import Run
 from engine.training.task import Task
 from engine.worlds.maze import Maze
 from engine.worlds.world import World
-
-if TYPE_CHECKING:
-    from engine.analysis.assessment import Assessment
+lazy from engine.analysis import assessment, own_table
+lazy from engine.analysis.assessment import Assessment
+lazy from engine.loading import load_world
+lazy from engine.worlds.from_gym.world import action_letters
 
 _SLICE = 0.05  # seconds
 
@@ -43,7 +44,6 @@ def as_world(world: Place, moves: str | None = None) -> World | None:
         return World(table=world, title="your MDP")
     if world is None or isinstance(world, World):
         return world
-    from engine.loading import load_world
 
     return load_world(world, moves=moves)
 
@@ -54,8 +54,6 @@ def make_task(
     """Decide every setting, and build the MDP. With no world, the settings generate a maze."""
     algorithm = learners.load(algo) if algo else None  # first, as it may have settings of its own
     if told := {x: settings.pop(x) for x in ("legend", "start", "goal") if x in settings}:
-        from engine.loading import load_world
-
         world = load_world(world, moves=settings.get("moves"), **told)
     options = {"algo": algo and learners.name_of(algo), **settings}
     return Task.make(as_world(world, settings.get("moves")), options, algorithm)
@@ -94,7 +92,6 @@ def assess(run: Any, world: Place = None, *, actions: str = "", **settings: Any)
 
     `actions` is the order of a table's columns, such as "urdl". For an environment, it is its own.
     """
-    from engine.analysis import assessment, own_table
 
     if isinstance(run, Run):
         if world is not None or actions or settings:
@@ -104,7 +101,5 @@ def assess(run: Any, world: Place = None, *, actions: str = "", **settings: Any)
         raise QmazeError('Say which world this Q is for, as in assess(q, world="cliff").')
     usual = ""
     if hasattr(world, "unwrapped"):
-        from engine.worlds.from_gym.world import action_letters
-
         usual = action_letters(world)
     return own_table.assess(run, make_task(world, **settings), actions, usual)

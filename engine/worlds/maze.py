@@ -12,6 +12,7 @@ from engine.mdp.graph import Graph
 from engine.settings import MAX_SIDE
 from engine.support.arrays import Codes, Flags
 from engine.worlds.tiles import FLOOR, KINDS, STANDARD, START, Tile, check_symbol
+lazy from engine.support.html import captioned
 
 Cell = tuple[int, int]  # (row, col) from the top left
 
@@ -69,7 +70,6 @@ class Maze:
         return f"<Maze: {self.rows}×{self.cols}>"
 
     def _repr_html_(self) -> str:
-        from engine.support.html import captioned
 
         return captioned(str(self), "")
 

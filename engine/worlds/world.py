@@ -14,6 +14,8 @@ from engine.support.arrays import Flags, Floats
 from engine.support.wording import number
 from engine.worlds.dynamics import maze_mdp
 from engine.worlds.maze import Maze
+lazy from engine.support import html
+lazy from engine.worlds.picture import as_html
 
 LIKE_A_STEP = "goal_reward", "bump_reward"  # the rewards that may follow the step reward
 
@@ -79,8 +81,6 @@ class World:
 
     def shown(self, caption: str, values: Floats | None = None, best: Flags | None = None) -> str:
         """For a notebook: with each state's value and best actions, if they are given."""
-        from engine.support import html  # only a notebook has any use for these
-        from engine.worlds.picture import as_html
 
         if self.maze or values is None or best is None:
             return html.captioned(caption, as_html(self.maze, values, best) if self.maze else "")

@@ -8,6 +8,7 @@ from tui.cli import options, watch
 from tui.cli.output import Output
 from tui.cli.screen_options import add_screen_arguments
 from tui.state.session import Session
+lazy from tui.modes.lesson import LessonMode
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -22,7 +23,6 @@ def run(args: Namespace, out: Output) -> int:
             out.say(f"{'':<4}{each.summary}")
         out.say("\nStart one with `qmaze lesson NAME`.")
         return 0
-    from tui.modes.lesson import LessonMode  # a list has no use for the app, which is slow to load
 
     lesson = lessons.load(args.name)
     return watch.show(

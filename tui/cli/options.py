@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
+lazy from importlib.metadata import version
 
 from engine import learners
 from engine.api import start
@@ -19,9 +20,10 @@ from engine.training.run import Run
 from engine.training.schedule import Schedule
 from engine.worlds.world import World
 from tui.cli.output import Output
-
-if TYPE_CHECKING:
-    from engine.saving.storage import Group
+lazy from engine.loading import STDIN, load_world, parse_gym_args
+lazy from engine.saving.snapshot import NOT_SAVED
+lazy from engine.saving.storage import Group, open_groups
+lazy from engine.worlds.from_gym.arguments import gym_flags
 
 COMMANDS = {
     "play": "Play the game, in which you are the trainer.",
@@ -137,7 +139,6 @@ def chosen_world(args: argparse.Namespace) -> World | None:
         if idle := [each for each in (*OF_A_FILE, "gym_arg") if getattr(args, each)]:
             raise SettingError(idle[0], "needs --world as well.")
         return None
-    from engine.loading import STDIN, load_world, parse_gym_args
 
     if args.world == STDIN and sys.stdin and sys.stdin.isatty():
         print("Paste the maze, and then press Ctrl+D on a line of its own.", file=sys.stderr)
@@ -160,8 +161,6 @@ def resumed(
 
     Flags given with --resume act as live changes do. `--episodes` is the total to reach.
     """
-    from engine.saving.snapshot import NOT_SAVED
-    from engine.saving.storage import open_groups
 
     runs, earlier = open_groups(path, args.algo)
     run = runs[0]
@@ -188,7 +187,6 @@ def resumed(
 
 def _refuse_another_world(args: argparse.Namespace, saved: World) -> None:
     """The command that made a run may be typed again, but its world cannot be changed."""
-    from engine.worlds.from_gym.arguments import gym_flags, parse_gym_args
 
     problem = "a saved run holds its own world. Leave this out, or start anew."
     if args.world is not None and args.world != saved.name:
@@ -224,7 +222,6 @@ def _with_negatives_attached(words: list[str]) -> list[str]:
 
 
 def _version() -> str:
-    from importlib.metadata import version
 
     build = "compiled" if hasattr(Run, "__mypyc_attrs__") else "pure Python"
     return f"qmaze {version('qmaze')} ({build})"

@@ -7,14 +7,15 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
+
+lazy from rich.console import Console
 
 from engine.support.wording import printable
 from tui.style.ascii import shows_unicode, to_ascii
 from tui.style.theme import MONO, Ink, Look, sgr
-
-if TYPE_CHECKING:
-    from tui.style.text import Row
+lazy from tui.style import text
+lazy from tui.style.text import Row
 
 
 class Output:
@@ -60,7 +61,6 @@ class Output:
 
     def table(self, rows: Sequence[Sequence[str]], left: int = 1) -> None:
         """Aligned columns under a heading row; the first `left` of them flush left."""
-        from tui.style import text  # `qmaze train` has no use for Rich, and it is slow to load
 
         text.LOOK.set(self.look)
         header, *body = rows
@@ -71,7 +71,6 @@ class Output:
 
     def show(self, rows: Sequence[Row]) -> None:
         """Never wrapped or cut, so that a pipe gets every figure whole."""
-        from rich.console import Console
 
         console = Console(
             width=10**5,

@@ -18,6 +18,9 @@ from tui.reports import levels
 from tui.state.examiner import Examination
 from tui.state.scores import Scores
 from tui.style.theme import Ink
+lazy from tui.cli import watch
+lazy from tui.modes.play.chapters import PlayMode
+lazy from tui.state.session import Session
 
 _SEED = Setting("seed", 0, "", "The first of the judge's seeds. [0]", low=0, high=10**15 - SEEDS)
 
@@ -63,9 +66,6 @@ def run(args: Namespace, out: Output) -> int:
 
 
 def _open(args: Namespace, out: Output, level: Level | None, seed: int) -> int:
-    from tui.cli import watch  # judging has no use for the app, which is slow to load
-    from tui.modes.play.chapters import PlayMode
-    from tui.state.session import Session
 
     return watch.show(Session([start()]), args, out, lambda it: PlayMode.start(it, level, seed))
 

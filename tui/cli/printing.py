@@ -17,6 +17,8 @@ from tui.cli.output import Output
 from tui.reports import verdicts
 from tui.reports.scenes import NO_ARROW, Scene
 from tui.style.theme import DIM, Ink
+lazy from tui.style.text import LOOK
+lazy from tui.widgets import plots
 
 _SHADES = {"wall": Ink.WALL, "goal": Ink.GOAL, "trap": Ink.HAZARD, "cliff": Ink.HAZARD}
 
@@ -113,8 +115,6 @@ def print_grid(
 
 
 def print_drawings(out: Output, drawings: Sequence[Drawing], height: int) -> None:
-    from tui.style.text import LOOK  # `qmaze train` has no use for Rich, and it is slow to load
-    from tui.widgets import plots
 
     LOOK.set(out.look)
     width = min(110, max(30, shutil.get_terminal_size().columns - 2))

@@ -14,6 +14,7 @@ from tui.cli import destinations, options, sweep_report, tables, workers
 from tui.cli.output import Output, strict_json
 from tui.cli.stopping import noting_signals
 from tui.reports import plotting, slides
+lazy from engine.loading import is_reserved, load_world, parse_gym_args
 
 _FIGURE = "qlearning_sweep.png"
 
@@ -107,7 +108,6 @@ def _axes(words: list[str]) -> dict[str, list[str]]:
 
 def _worlds(names: list[str], args: Namespace) -> list[World | None]:
     """`maze` is the generated one. --legend is for the files, and --gym-arg for Gymnasium's."""
-    from engine.loading import is_reserved, load_world, parse_gym_args
 
     def load(name: str) -> World | None:
         if name == "maze" and not Path(name).exists():

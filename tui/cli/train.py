@@ -4,7 +4,6 @@ from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
@@ -35,10 +34,11 @@ from tui.cli.destinations import (
 from tui.cli.output import Output, strict_json
 from tui.cli.stopping import Stop, noting_signals
 from tui.reports import scenes, verdicts
-
-if TYPE_CHECKING:
-    from engine.saving.storage import Group
-    from engine.saving.timeline import Timeline
+lazy from engine.saving.snapshot import snapshot
+lazy from engine.saving.storage import Group, shortfall, write
+lazy from engine.saving.timeline import Timeline
+lazy from tui.reports import figures
+lazy from tui.state.stuck import StuckGuard
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -59,9 +59,6 @@ def run(args: Namespace, out: Output) -> int:
             if not averages(name, getattr(args, name)):
                 out.complain(no_effect(name))
     if plots(args):
-        from engine.saving.timeline import Timeline
-        from tui.reports import figures
-
         timeline, drawn = Timeline(), figures.files_of(learning, args.out)
         check_figures(drawn, learning.task.world, args.save, "save")
     elif args.out:
@@ -141,14 +138,11 @@ def _way_out(learning: Run, stop: Stop) -> AbstractContextManager[object]:
     """A user's learner may take as long as it likes over a step, until it is asked to stop."""
     if not learning.algorithm.own:
         return nullcontext()
-    from tui.state.stuck import StuckGuard
 
     return StuckGuard([learning.algorithm], when=lambda: bool(stop))
 
 
 def _check_fit_to_save(learning: Run) -> None:
-    from engine.saving.snapshot import snapshot
-    from engine.saving.storage import shortfall
 
     if (
         learning.algorithm.own
@@ -167,8 +161,6 @@ def _spare(path: Path, resumed: Path | None) -> Path:
 
 def _save(out: Output, runs: list[Run], earlier: list[Group], path: Path) -> None:
     """With the rivals, and all else that the file it was resumed from held."""
-    from engine.saving.snapshot import snapshot
-    from engine.saving.storage import shortfall, write
 
     groups = [[snapshot(each) for each in runs], *earlier]
     with writing("--save", path):

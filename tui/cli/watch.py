@@ -8,7 +8,6 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.errors import QmazeError, SettingError
 from engine.saving.storage import DamagedError
@@ -21,9 +20,7 @@ from tui.state.session import Session, require_picture
 from tui.state.stuck import StuckGuard
 from tui.style.theme import Look
 from tui.terminal.system import no_collections, take_keys_from_terminal
-
-if TYPE_CHECKING:
-    from tui.controller import Controller
+lazy from tui.controller import Controller
 
 _LATEST = object()
 _SPEED = Setting("speed", 100.0, "", "", low=1, high=10**9)

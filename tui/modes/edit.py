@@ -24,6 +24,7 @@ from tui.state.overwriting import refuse_if_precious
 from tui.style.text import Row, badge, clickable, heading, line, strong
 from tui.style.theme import Ink
 from tui.widgets.panels import progress
+lazy from engine.loading import chosen_settings, save_world
 
 EXTRA_GOAL = "another goal"
 BRUSHES = {
@@ -201,7 +202,6 @@ class Edit(Working):
 
     @key("ctrl+s", "Save maze", "Save the maze as a file, for `--world FILE`.")
     def save(self) -> None:
-        from engine.loading import chosen_settings, save_world
 
         task = self.tracked.task
         chosen = chosen_settings(task)

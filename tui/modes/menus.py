@@ -15,10 +15,10 @@ from tui.state.jobs import in_background
 from tui.state.session import require_picture
 from tui.style.text import BLANK, inked
 from tui.style.theme import Ink
+lazy from engine.loading import BUILT_IN_WORLDS, load_world
 
 
 def ask_for_world(controller: Controller) -> None:
-    from engine.loading import BUILT_IN_WORLDS, load_world
 
     async def choose(world: World | None) -> None:
         controller.playback.pause()

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from matplotlib.backends.backend_agg import FigureCanvasAgg
+lazy from PIL import Image
 
 from engine.analysis.progress import Progress
 from engine.analysis.truth import Truth
@@ -22,8 +24,6 @@ _LOOKS = 200  # at the run, to find when its wave crosses
 def animate(run: Run, path: str | PathLike[str], *, frames: int = 48, seconds: float = 6) -> Path:
     """A run keeps no past, so this trains it again, which gives the same run bit for bit."""
     require_matplotlib(own_process=False)
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from PIL import Image  # it comes with matplotlib
 
     if not (isinstance(run, Run) and run.steps and run.task.maze):
         raise QmazeError("Only a run that has trained in a maze can be animated.")

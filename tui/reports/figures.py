@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib import colors
+lazy from matplotlib.figure import Figure
 
 from engine.analysis.progress import Progress
 from engine.analysis.truth import Truth
@@ -20,9 +22,6 @@ from tui.reports import verdicts
 from tui.reports.plotting import destination, dress, literal, new_figure, save
 from tui.reports.scenes import Scale, exact_scale
 from tui.style.theme import EMBER, Ink, Look, hex_of, rgb
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _CURVE, _REFERENCE = "#af0087", "#ff875f"  # from the wave's ramp
 CURVES = {
@@ -143,7 +142,6 @@ def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
 
 def draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     """As the app draws it: all dark but the wave."""
-    from matplotlib import colors
 
     maze, inks = progress.task.maze, Look().colours
     if maze is None:

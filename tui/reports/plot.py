@@ -3,9 +3,10 @@
 import io
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from engine.analysis.assessment import Assessment
 from engine.analysis.truth import Truth
@@ -19,9 +20,6 @@ from engine.training.run import Run
 from engine.training.task import Task
 from tui.reports import figures, slides, verdicts
 from tui.reports.plotting import require_matplotlib
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def plot(x: Any, ax: Any = None, *, show: str | Sequence[str] = (), by: str = "") -> Figure:

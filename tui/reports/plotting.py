@@ -2,14 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from matplotlib.figure import Figure
 
 from engine.errors import QmazeError, SettingError
 from engine.support.extras import how_to_install
 from engine.support.files import replacing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 FORMATS = ".png", ".pdf", ".svg", ".jpg", ".jpeg"
 _OTHER_FORMATS = ".eps", ".ps", ".gif", ".bmp", ".tif", ".tiff", ".webp"
@@ -49,7 +48,6 @@ def literal(text: str) -> str:
 
 
 def new_figure(width: float, height: float, title: str) -> Figure:
-    from matplotlib.figure import Figure
 
     figure = Figure((width, height), layout="constrained")
     figure.suptitle(title, weight="bold")

@@ -2,9 +2,11 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from matplotlib import colors
+lazy from matplotlib.figure import Figure
 
 from engine.experiments.charts import Chart, Drawing, ValueGrid
 from engine.experiments.sweeps import Sweep
@@ -13,9 +15,6 @@ from tui.reports.labels import exact_label, grid_texts, tick_text
 from tui.reports.plotting import dress, literal, new_figure
 from tui.reports.scenes import Scale
 from tui.style.theme import EMBER, hex_of
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _DASHES = (0, (6, 3)), (0, (1, 2)), (0, (6, 2, 1, 2))
 _MOST_KEYS, _MOST_LETTERED = 24, 400
@@ -88,7 +87,6 @@ def _chart(axes: Any, chart: Chart) -> None:
 
 
 def _grid(axes: Any, grid: ValueGrid) -> None:
-    from matplotlib import colors
 
     maze, values, live = grid.task.maze, grid.solution.values, grid.task.mdp.live
     assert maze is not None

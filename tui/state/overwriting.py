@@ -4,16 +4,15 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+lazy from zipfile import is_zipfile
 
 from engine.errors import QmazeError
 from engine.worlds.world import World
+lazy from engine.loading import is_reserved
 
 
 def refuse_if_precious(path: Path, world: World | None, algos: Iterable[str], *, run: bool) -> None:
     """Those that the work is made from, any Python, and a saved run unless `run` replaces it."""
-    from zipfile import is_zipfile
-
-    from engine.loading import is_reserved
 
     precious = {algo.rpartition(":")[0]: "the learner's source" for algo in algos if ":" in algo}
     if world and world.name and not is_reserved(world.name):

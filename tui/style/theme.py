@@ -8,6 +8,7 @@ from enum import IntEnum, auto
 from functools import cached_property
 
 import numpy as np
+lazy from rich.console import Console
 
 Colour = int | str | None  # a palette entry, "#rrggbb", or the terminal's own
 
@@ -102,7 +103,6 @@ class Look:
 
     @classmethod
     def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> Look:
-        from rich.console import Console  # a command that writes to a pipe never waits for it
 
         term = os.environ.get("TERM", "")
         depth = _DEPTHS[Console(force_terminal=True).color_system]

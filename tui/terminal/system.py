@@ -12,6 +12,9 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from types import FrameType
+lazy import asyncio
+lazy import resource
+lazy import subprocess
 
 POSIX = sys.platform != "win32"
 # Forked workers start at once, and need no helper process that a hang-up could kill under them.
@@ -74,7 +77,6 @@ def dead_mans_handle(seconds: float) -> Iterator[Callable[[], object]]:
     if not POSIX:
         yield lambda: None
         return
-    import subprocess
 
     with subprocess.Popen(["sh", "-c", _LAST_WORDS], stdin=subprocess.PIPE) as witness:
         assert witness.stdin
@@ -88,7 +90,6 @@ def dead_mans_handle(seconds: float) -> Iterator[Callable[[], object]]:
 
 def on_termination(handler: Callable[[int], None]) -> None:
     """Call `handler` with the signal's number, on the event loop and so between two steps."""
-    import asyncio  # `qmaze train` has no use for it, and it is slow to load
 
     if POSIX:
         for number in signal.SIGHUP, signal.SIGTERM, signal.SIGINT:
@@ -114,8 +115,6 @@ def take_keys_from_terminal() -> None:
 def stand_apart(memory: int) -> None:
     """Lead a group of processes, each with at most so many bytes."""
     if POSIX:
-        import resource
-
         os.setsid()
         with suppress(ValueError, OSError):  # there is a lower limit already
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
