@@ -33,12 +33,12 @@ import asyncio
 
 import engine
 from tui.app import QmazeApp
-from tui.style.theme import Look
+from tui.style.theme import Theme
 from tui.state.session import Session
 
 
 async def main():
-    app = QmazeApp(Session([engine.start()]), Look())
+    app = QmazeApp(Session([engine.start()]), Theme())
     async with app.run_test() as pilot:
         await pilot.press("s")
         await app.inputs.idle.wait()

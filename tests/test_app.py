@@ -13,7 +13,7 @@ from tests.support.player import playing
 from tests.test_run import RULES, assert_same
 from tui.reports import scenes
 from tui.state import autosave
-from tui.style.theme import ANSI, DIM, HEAT, LIT, MONO, PALETTE, TRUECOLOR, Look, rgb
+from tui.style.theme import ANSI, DIM, HEAT, LIT, MONO, PALETTE, TRUECOLOR, Theme, rgb
 
 
 async def test_it_opens_paused_and_says_what_to_press():
@@ -204,7 +204,7 @@ async def test_the_largest_maze_scrolls_and_a_tiny_terminal_gets_a_notice():
 @pytest.mark.parametrize("depth", [MONO, ANSI, PALETTE, TRUECOLOR])
 @pytest.mark.parametrize("ascii", [False, True])
 async def test_every_terminal_shows_agent_goal_and_arrows(depth, ascii):
-    async with playing(look=Look(depth, ascii=ascii), rows=11, cols=11) as app:
+    async with playing(theme=Theme(depth, ascii=ascii), rows=11, cols=11) as app:
         await app.train()
         await app.sees("@", "G", ">" if ascii else "►")
         cells = [cell for row in app.app.wire.wanted for cell in row]
@@ -215,14 +215,14 @@ async def test_every_terminal_shows_agent_goal_and_arrows(depth, ascii):
 
 
 @pytest.mark.parametrize(
-    "look", [Look(depth, dark) for depth in (PALETTE, TRUECOLOR) for dark in (True, False)]
+    "theme", [Theme(depth, dark) for depth in (PALETTE, TRUECOLOR) for dark in (True, False)]
 )
-def test_ramps_rise_in_lightness(look):
+def test_ramps_rise_in_lightness(theme):
     for ramp in DIM, LIT, HEAT:
         light = [
-            (np.array(rgb(look.colours[k])) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722) for k in ramp
+            (np.array(rgb(theme.colours[k])) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722) for k in ramp
         ]
-        way = -1 if ramp is HEAT and not look.dark else 1
+        way = -1 if ramp is HEAT and not theme.dark else 1
         assert (way * np.diff(light)).min() >= -0.005 and way * (light[-1] - light[0]) > 0
 
 

@@ -8,7 +8,7 @@ import pytest
 from textual import events
 
 from tests.support.terminal import ESCAPE, QMAZE, count, launch
-from tui.style.theme import ANSI, MONO, PALETTE, Look
+from tui.style.theme import ANSI, MONO, PALETTE, Theme
 from tui.terminal.incoming import Incoming
 from tui.terminal.link import messages_of
 
@@ -107,7 +107,7 @@ def test_colours_follow_the_terminal(monkeypatch, term, depth):
     monkeypatch.setenv("TERM", term)
     for name in "COLORTERM", "NO_COLOR":
         monkeypatch.delenv(name, raising=False)
-    assert Look.detect().depth == depth
+    assert Theme.detect().depth == depth
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 from engine import QmazeError
 from engine.experiments.measures import MEASURES
-from engine.experiments.trial import Trial, Watch
+from engine.experiments.trial import Monitoring, Trial
 from tui import lessons
 
 COURSE = lessons.built_in()
@@ -143,7 +143,7 @@ def test_the_first_table_is_of_the_watched_run_and_the_rest_are_means(mine):
 def test_every_measure_copes_with_an_odd_run(mine, settings):
     for variant in mine("episodes = 300", settings).variants:
         gauges = {gauge for each in MEASURES.values() for gauge in each.gauges}
-        trial = Trial(variant.start(), Watch(gauges, counts_updates=True))
+        trial = Trial(variant.start(), Monitoring(gauges, counts_updates=True))
         for measure in (each for each in MEASURES.values() if each.kind != "word"):
             assert not re.search("nan|inf", measure.text(measure.average([measure.read(trial)])))
 

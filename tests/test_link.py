@@ -16,7 +16,7 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.events import CursorPosition
 from textual.screen import Screen
 
-from tui.style.theme import Look
+from tui.style.theme import Theme
 from tui.terminal.pacing import BLIND_RATE, Pacer
 from tui.terminal.wire import Wire
 
@@ -49,7 +49,7 @@ def test_textual_still_reports_the_cursor():
 
 
 def test_frames_of_any_size_add_up_to_the_wanted_screen():
-    dice, wire, screen = random.Random(0), Wire(Look()), pyte.Screen(20, 6)
+    dice, wire, screen = random.Random(0), Wire(Theme()), pyte.Screen(20, 6)
     wire.resize(20, 6)
     stream = pyte.Stream(screen)
     stream.feed("\x1b[?7l")
@@ -84,7 +84,7 @@ def test_frames_of_any_size_add_up_to_the_wanted_screen():
 
 
 def test_text_goes_before_the_maze():
-    wire = Wire(Look())
+    wire = Wire(Theme())
     wire.resize(40, 10)
     wire.frame(10**6)
     for y in range(10):

@@ -14,8 +14,8 @@ from tui import lessons
 from tui.modes.lesson import LessonMode
 from tui.reports import figures, scenes, verdicts
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import LOOK
-from tui.style.theme import ANSI, MONO, PALETTE, Ink, Look, rgb, sgr
+from tui.style.text import THEME
+from tui.style.theme import ANSI, MONO, PALETTE, Ink, Theme, rgb, sgr
 from tui.widgets import charts
 
 ARMS = {"━": "lr", "┃": "ud", "┏": "dr", "┓": "dl", "┗": "ur", "┛": "ul", "┣": "udr", "┫": "udl"}
@@ -114,7 +114,7 @@ async def test_a_falling_q_is_not_green():
         await app.press("s")
         await app.sees("20 → 18.8")
         x, y = app.find("20 → 18.8")
-        assert app.app.wire.wanted[y][x + 5].ink == f"38;5;{Look().colours[Ink.BAD]}"
+        assert app.app.wire.wanted[y][x + 5].ink == f"38;5;{Theme().colours[Ink.BAD]}"
 
 
 async def test_bellman_mode_shows_ties_and_a_cells_backup():
@@ -182,7 +182,7 @@ async def test_each_kind_of_weather_has_its_mark(settings, mark):
 
 
 async def test_without_colour_the_wave_is_lit_and_nothing_else_is_in_its_cells():
-    async with playing(look=Look(MONO)) as app:
+    async with playing(theme=Theme(MONO)) as app:
         await app.train()
         await app.sees("Done", "━►━")
         assert ";7" in cell_at(app, "━►━").effects and "░" not in {
@@ -192,7 +192,7 @@ async def test_without_colour_the_wave_is_lit_and_nothing_else_is_in_its_cells()
 
 @pytest.mark.parametrize("depth", [ANSI, PALETTE])
 async def test_dialogs_keep_to_the_looks_own_colours_in_either_theme(depth):
-    async with playing(look=Look(depth)) as app:
+    async with playing(theme=Theme(depth)) as app:
         for _ in range(2):
             await app.press("T", "o")
             await app.sees("max-steps")
@@ -200,13 +200,13 @@ async def test_dialogs_keep_to_the_looks_own_colours_in_either_theme(depth):
             assert papers <= {
                 sgr(x, background=True)
                 for each in (False, True)
-                for x in replace(app.app.look, dimmed=each).colours
+                for x in replace(app.app.own_theme, dimmed=each).colours
             }
             await app.press("escape")
 
 
-def drawn(values, look, **options):
-    LOOK.set(look)
+def drawn(values, theme, **options):
+    THEME.set(theme)
     limits = charts.span([np.array(values)], options.get("reference"))
     return [
         row.plain
@@ -215,22 +215,22 @@ def drawn(values, look, **options):
 
 
 def test_a_chart_is_a_line_across_the_whole_width_with_its_scale():
-    rows = drawn([-6851.0, -626.0], Look(), reference=12.6)
+    rows = drawn([-6851.0, -626.0], Theme(), reference=12.6)
     assert [row[:5].strip() for row in rows] == ["12.6", "", "−6851"]
     assert all(any(row[x] != " " for row in rows) for x in range(6, 16))
     assert "╌╌" in rows[0]
 
 
-@pytest.mark.parametrize("look", [Look(), Look(braille=False), Look(ascii=True)])
-def test_a_fixed_value_is_a_level_line(look):
-    rows = drawn(np.cumsum([0.1] * 999) / np.arange(1, 1000), look)
+@pytest.mark.parametrize("theme", [Theme(), Theme(braille=False), Theme(ascii=True)])
+def test_a_fixed_value_is_a_level_line(theme):
+    rows = drawn(np.cumsum([0.1] * 999) / np.arange(1, 1000), theme)
     (line,) = (row[6:] for row in rows if row[6:].strip())
-    assert len(set(line)) == 1 and ("⠀" <= line[0] <= "⣿") == (look == Look())
+    assert len(set(line)) == 1 and ("⠀" <= line[0] <= "⣿") == (theme == Theme())
 
 
 def test_a_commands_inks_show_on_black_and_on_white():
     for ink in Ink.MUTED, Ink.ACCENT, Ink.GOOD, Ink.WARN, Ink.BAD, Ink.SKY, Ink.PINK:
-        light = (np.array(rgb(Look(dark=None).colours[ink])) / 255) ** 2.2 @ (
+        light = (np.array(rgb(Theme(dark=None).colours[ink])) / 255) ** 2.2 @ (
             0.2126,
             0.7152,
             0.0722,

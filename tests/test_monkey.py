@@ -15,7 +15,7 @@ from engine.loading import BUILT_IN_WORLDS
 from tests.support.player import playing
 from tests.test_run import RULES
 from tui.modes.play.chapters import PlayMode
-from tui.style.theme import ANSI, MONO, PALETTE, TRUECOLOR, Look
+from tui.style.theme import ANSI, MONO, PALETTE, TRUECOLOR, Theme
 
 WORLDS = [None, *BUILT_IN_WORLDS, "gym:FrozenLake-v1", *sorted(RULES.parent.glob("*.toml"))]
 ANYWHERE = ["enter", "enter", "tab", "backspace", "up", "down", "right", "escape", "y", *"0139.-é"]
@@ -27,11 +27,11 @@ LEVELS = "carrot", "coin", "toll", "blindfold", "relay", "casino"  # one of each
 @pytest.mark.parametrize("seed", range(0, 5 * MONKEYS, 5))
 async def test_monkey(seed):
     dice, modes = random.Random(seed), set()
-    look = Look([PALETTE, MONO, ANSI, TRUECOLOR][seed % 4], ascii=seed % 3 == 1)
+    theme = Theme([PALETTE, MONO, ANSI, TRUECOLOR][seed % 4], ascii=seed % 3 == 1)
     algo = list(BUILT_IN)[seed % len(BUILT_IN)]
     explore = list(EXPLORATIONS)[seed % len(EXPLORATIONS)]
     async with playing(
-        WORLDS[seed % len(WORLDS)], look=look, algo=algo, explore=explore, speed=500
+        WORLDS[seed % len(WORLDS)], theme=theme, algo=algo, explore=explore, speed=500
     ) as app:
         if seed % 2:  # some faults show only in a run that has learned
             app.session.tracked.train(30_000)
@@ -45,7 +45,7 @@ async def test_monkey(seed):
 @pytest.mark.parametrize("seed", range(MONKEYS))
 async def test_monkey_in_the_game(seed):
     dice, level = random.Random(seed), campaign.load(LEVELS[seed % len(LEVELS)])
-    async with playing(look=Look([PALETTE, MONO][seed % 2], ascii=seed % 3 == 1)) as app:
+    async with playing(theme=Theme([PALETTE, MONO][seed % 2], ascii=seed % 3 == 1)) as app:
         for _ in range(MOVES // 50):
             await PlayMode.start(app.controller, level, seed)
             for _ in range(25):

@@ -8,7 +8,7 @@ import pytest
 import engine
 from engine import QmazeError
 from tests.support.player import playing
-from tui.style.theme import MONO, Look
+from tui.style.theme import MONO, Theme
 
 STUDENT = Path(__file__).parent / "data" / "student.toml"
 
@@ -65,7 +65,7 @@ def test_a_saved_run_keeps_the_names(qmaze):
 
 
 async def test_the_app_draws_states_and_arrows_and_explains_a_step():
-    async with playing("max-bias", look=Look(MONO)) as app:
+    async with playing("max-bias", theme=Theme(MONO)) as app:
         await app.sees("paid", "home", "10× −0.1±1", "←", "→")
         await app.press("d", "left")
         await app.sees("you chose: left", "moved to B", "update Q(A, left)")

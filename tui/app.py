@@ -27,8 +27,8 @@ from tui.state import autosave, stuck
 from tui.state.jobs import BackgroundJobs
 from tui.state.playback import Playback
 from tui.state.session import Session
-from tui.style.stylesheet import theme_of
-from tui.style.theme import Ink, Look
+from tui.style.stylesheet import for_textual
+from tui.style.theme import Ink, Theme
 from tui.terminal import system
 from tui.terminal.link import LinkedApp
 from tui.terminal.wire import Box
@@ -42,10 +42,10 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
     TITLE = "qmaze"
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, session: Session, look: Look, speed: float | None = None) -> None:
-        super().__init__(look)
+    def __init__(self, session: Session, theme: Theme, speed: float | None = None) -> None:
+        super().__init__(theme)
         self.animation_level = "none"  # each frame of an animation would cross the link
-        self._wear(look)
+        self._wear(theme)
         self.controller = Controller(
             session, Playback(speed), BackgroundJobs(self._deliver), self, Home, MODES
         )
@@ -70,10 +70,10 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
 
     def redraw(self, eager: bool = True) -> None:
         if not self._leaving:
-            self.main_screen.show(self.look, eager)
+            self.main_screen.show(self.own_theme, eager)
 
     def flip_theme(self) -> None:
-        self._wear(replace(self.look, dark=not self.look.dark))
+        self._wear(replace(self.own_theme, dark=not self.own_theme.dark))
 
     def hand_over(self, command: Sequence[str]) -> None:
         try:
@@ -82,9 +82,9 @@ class QmazeApp(LinkedApp, inherit_bindings=False):
         except SuspendNotSupported:
             raise QmazeError("This terminal cannot be handed to an editor.") from None
 
-    def _wear(self, look: Look) -> None:
-        self.register_theme(theme := theme_of(look))
-        self.look, self.theme = look, theme.name
+    def _wear(self, theme: Theme) -> None:
+        self.register_theme(textuals := for_textual(theme))
+        self.own_theme, self.theme = theme, textuals.name
 
     def scroll_reading(self, rows: int) -> None:
         self.main_screen.page.scroll_relative(y=rows, animate=False)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tui.keys import Key
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import Card, Row
+from tui.style.text import Panel, Row
 from tui.style.theme import Ink
 from tui.widgets.maze.picture import Picture
 
@@ -30,11 +30,11 @@ class View:
     """
 
     pictures: Sequence[Picture]
-    panel: Card = lambda width, height: []
+    panel: Panel = lambda width, height: []
     verdict: str = ""
     ink: int = Ink.TEXT
     reading: Reading | None = None
-    foot: Card | None = None  # across the whole width, above the verdict
+    foot: Panel | None = None  # across the whole width, above the verdict
 
     @property
     def layout(self) -> str:

@@ -19,16 +19,16 @@ from tui.controller import Controller
 from tui.dialogs import Form, Page, Picker, Question
 from tui.keys import Action
 from tui.mode import Reading
-from tui.style.text import LOOK, line, wrapped
-from tui.style.theme import Look
+from tui.style.text import THEME, line, wrapped
+from tui.style.theme import Theme
 from tui.terminal.wire import Box
-from tui.widgets.card import CardView
 from tui.widgets.dialogs.base import Answered, DialogView, plain
 from tui.widgets.dialogs.form import FormView
 from tui.widgets.dialogs.page import PageView, QuestionView
 from tui.widgets.dialogs.picker import PickerView
 from tui.widgets.footer import KeysFooter
 from tui.widgets.maze.view import MazeView
+from tui.widgets.panel import PanelView
 from tui.widgets.panels.top_line import speed_of, titled, top_line
 
 NARROWEST, LOWEST = 60, 18
@@ -50,8 +50,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self, controller: Controller, act: Callable[[Action], None]) -> None:
         super().__init__()
         self.controller, self._act = controller, act
-        self.top, self.panel, self.verdict = map(CardView, ("top", "panel", "verdict"))
-        self.foot = CardView("foot")
+        self.top, self.panel, self.verdict = map(PanelView, ("top", "panel", "verdict"))
+        self.foot = PanelView("foot")
         self.mazes = MazeView(), MazeView()
         self.prose = Static()
         self.page = VerticalScroll(self.prose, id="page", can_focus=False)
@@ -74,14 +74,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
             yield Vertical(self.page, self.question, self.answers, id="reading")
         yield from (self.foot, self.verdict, self.footer, self.too_small)
 
-    def show(self, look: Look, eager: bool) -> None:
-        LOOK.set(look)
+    def show(self, theme: Theme, eager: bool) -> None:
+        THEME.set(theme)
         controller, mode, (width, height) = self.controller, self.controller.mode, self.app.size
         self.too_small.display = width < NARROWEST or height < LOWEST
         view = mode.view(eager)
         if not self.middle.has_class(view.layout):
             self.middle.set_classes(view.layout)
-        behind = _dimmed(look) if controller.dialog else look
+        behind = _dimmed(theme) if controller.dialog else theme
         for maze, picture in zip(self.mazes, [*view.pictures, None, None], strict=False):
             maze.show(picture, behind)
         self.panel.show(view.panel, behind)
@@ -92,11 +92,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         speed = speed_of(playback, controller.pace(playback.speed), mode.training)
         top = partial(top_line, mode.title, mode.tracked, speed, mode.training)
         self.top.show(
-            lambda width, _: [top(width) if mode.shows_a_run else titled(mode.title)], look
+            lambda width, _: [top(width) if mode.shows_a_run else titled(mode.title)], theme
         )
         text, ink = controller.message or (view.verdict, view.ink)
         self.verdict.show(partial(_told, text, ink), behind)
-        LOOK.set(look)
+        THEME.set(theme)
         self.footer.show(mode.footer_keys(), width)
 
     def _show_reading(self, reading: Reading | None) -> None:
@@ -160,8 +160,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
 
 @cache
-def _dimmed(look: Look) -> Look:
-    return replace(look, dimmed=True)
+def _dimmed(theme: Theme) -> Theme:
+    return replace(theme, dimmed=True)
 
 
 def _told(text: str, ink: int, width: int, height: int) -> list[Text]:

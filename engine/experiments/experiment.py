@@ -19,7 +19,7 @@ from engine.experiments.jobs import Jobs
 from engine.experiments.measures import CURVES, Measure
 from engine.experiments.measures.curves import Trace, evenly
 from engine.experiments.statistics import Estimate, RunningCurve
-from engine.experiments.trial import CHECKPOINTS, Trial, Truths, Watch
+from engine.experiments.trial import CHECKPOINTS, Monitoring, Trial, Truths
 from engine.settings import CORE, Options, Settings
 from engine.support.arrays import Floats
 from engine.training.run import Run
@@ -95,7 +95,9 @@ class Plan(NamedTuple):
         by_step |= {x for each in wanted if each.by_step for x in each.gauges}
         until, counts = measures.named(self.until), any(each.counts_updates for each in wanted)
         trial = Trial(
-            run, Watch(gauges, self.points, until.read if until else None, counts, by_step), truths
+            run,
+            Monitoring(gauges, self.points, until.read if until else None, counts, by_step),
+            truths,
         )
         return Result(
             run.settings.options(),

@@ -18,7 +18,7 @@ from engine.worlds.formats.source import Fault
 from engine.worlds.formats.toml import Section
 from engine.worlds.world import World
 
-STAGE = "world", "map"
+WORLD_KEYS = "world", "map"
 _NUMBERS = [name for name, each in MEASURES.items() if each.kind != "word"]
 
 
@@ -49,12 +49,12 @@ def read_variants(
 
 
 def read_variant(section: Section, part: Section, folder: Path, shared: Options) -> Variant:
-    own = {key: value for key, value in section.table.items() if key not in ("label", *STAGE)}
+    own = {key: value for key, value in section.table.items() if key not in ("label", *WORLD_KEYS)}
     settings = {**shared, **(given := read_settings(section, own))}
     if "alpha" in given and "sample_average" not in given:
         settings.pop("sample_average", None)
     moves = settings.get("moves")
-    world = read_stage(section, folder, moves) or read_stage(part, folder, moves)
+    world = read_its_world(section, folder, moves) or read_its_world(part, folder, moves)
     variant = Variant(section.line("label"), world, settings)
     if ":" in variant.settings.get("algo", ""):
         known = ", ".join(learners.BUILT_IN)
@@ -74,8 +74,8 @@ def read_settings(section: Section, options: Options) -> Options:
         return checked(options)
 
 
-def read_stage(section: Section, folder: Path, moves: str | None) -> World | None:
-    if all(key in section for key in STAGE):
+def read_its_world(section: Section, folder: Path, moves: str | None) -> World | None:
+    if all(key in section for key in WORLD_KEYS):
         raise section.refusal("it has both a world and a map. Keep one.")
     if "map" in section:
         return _drawn_world(section, moves)

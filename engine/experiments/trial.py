@@ -21,7 +21,7 @@ Truths = dict[object, Truth]  # for runs in one world to share
 _LOGGED_STEPS = 256  # at a time, which bounds the log
 
 
-class Watch(NamedTuple):
+class Monitoring(NamedTuple):
     """What is to be noted on the way. None of it changes the run."""
 
     gauges: Collection[Gauge] = ()  # read at the start, and at each checkpoint
@@ -41,32 +41,34 @@ class Readings(NamedTuple):
 class Trial:
     """Measures read this."""
 
-    def __init__(self, run: Run, watch: Watch, truths: Truths | None = None) -> None:
-        self.run, self._watch, self._truths = run, watch, {} if truths is None else truths
+    def __init__(self, run: Run, monitoring: Monitoring, truths: Truths | None = None) -> None:
+        self.run, self._monitoring, self._truths = run, monitoring, {} if truths is None else truths
         self.updates, self._cut_short, self._due = 0, False, run.steps + 10
         self._assessed: Assessment | None = None
         self._truth = self.truth_at(run.task.stage)  # if there is none, that is better found now
 
-        self._readings: dict[Gauge, list[tuple[float, int, float]]] = {x: [] for x in watch.gauges}
-        self._look(watch.gauges)
-        parts = watch.checkpoints if watch.gauges else 1
+        self._readings: dict[Gauge, list[tuple[float, int, float]]] = {
+            x: [] for x in monitoring.gauges
+        }
+        self._read_gauges(monitoring.gauges)
+        parts = monitoring.checkpoints if monitoring.gauges else 1
         for k in range(1, parts + 1):
             before = run.steps
             self._train(-(-run.schedule.episodes * k // parts), -(-run.schedule.steps * k // parts))
             if run.steps > before:
-                self._look(watch.gauges)
+                self._read_gauges(monitoring.gauges)
 
     def seen(self, gauge: Gauge) -> Readings:
         return Readings(*np.array(self._readings[gauge], float).T)
 
-    def _look(self, gauges: Collection[Gauge]) -> None:
+    def _read_gauges(self, gauges: Collection[Gauge]) -> None:
         run = self.run
         episode, step = run.episodes + (0.5 if run.episode.length else 0), run.steps
         for gauge in gauges:
             self._readings[gauge].append((episode, step, gauge(self)))
 
     def _train(self, episodes: int, steps: int) -> None:
-        run, (_, _, until, counts, by_step) = self.run, self._watch
+        run, (_, _, until, counts, by_step) = self.run, self._monitoring
         while run.episodes < episodes and run.steps < steps and not self._cut_short:
             before, left = run.episodes, min(steps, self._due if by_step else steps) - run.steps
             if counts:
@@ -78,7 +80,7 @@ class Trial:
             self._cut_short = bool(until and run.episodes > before and until(self))
             if by_step and run.steps >= self._due:
                 self._due = run.steps + max(10, run.steps // 16)
-                self._look(by_step)
+                self._read_gauges(by_step)
 
     @property
     def mdp(self) -> MDP:

@@ -9,7 +9,7 @@ from engine.analysis.diagnosis import diagnose
 from engine.experiments.claims import Claim, Figures
 from engine.experiments.experiment import Variant
 from engine.experiments.measures import MEASURES, Measure
-from engine.experiments.trial import Trial, Watch
+from engine.experiments.trial import Monitoring, Trial
 from engine.game.answer import Answer
 from engine.game.level import LEARNER, YOU, Level
 from engine.mdp import Route
@@ -25,7 +25,7 @@ def failed(
 ) -> str:
     if level.kind == "fog":
         return _in_fog(level, answer, figures)
-    it = Trial(variants[0].start(seed), Watch())
+    it = Trial(variants[0].start(seed), Monitoring())
     missed = [
         x for x in level.goal.claims if not all(v.holds for v in x.verdicts(figures, figures))
     ]
@@ -125,7 +125,7 @@ def _in_fog(level: Level, answer: Answer, figures: Figures) -> str:
         return "You have not moved yet."
     measure = level.goal.claims[0].measure
     yours, theirs = (measure.text(figures[who][measure]) for who in (YOU, LEARNER))
-    it = Trial(level.variants(answer)[1].start(), Watch())
+    it = Trial(level.variants(answer)[1].start(), Monitoring())
     ideal = it.mdp.route(it.optimum.policy)
     pay = it.truth.episode_of(it.optimum.best, 0.0, it.settings)[0]
     best = (

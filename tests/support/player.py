@@ -9,7 +9,7 @@ from textual import events
 import engine
 from tui.app import QmazeApp
 from tui.state.session import Session
-from tui.style.theme import Look
+from tui.style.theme import Theme
 
 
 class Player:
@@ -85,8 +85,8 @@ class Player:
 
 
 @contextlib.asynccontextmanager
-async def playing(world=None, size=(80, 24), look=None, speed=math.inf, **settings):
-    app = QmazeApp(Session([engine.start(world, **settings)]), look or Look(), speed)
+async def playing(world=None, size=(80, 24), theme=None, speed=math.inf, **settings):
+    app = QmazeApp(Session([engine.start(world, **settings)]), theme or Theme(), speed)
     async with app.run_test(size=size) as pilot:
         player = Player(app, pilot)
         await player.sees("Help")

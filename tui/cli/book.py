@@ -128,7 +128,7 @@ def _check_files(args: Namespace, out: Output, studies: list[Study]) -> dict[Stu
         files[study] = plotting.destination(
             args.out, f"qmaze-{name}.png", name if studies[1:] else ""
         )
-    for world in {x.world for each in studies for x in (each.figure.stage, *each.figure.variants)}:
+    for world in {x.world for each in studies for x in (each.figure.base, *each.figure.variants)}:
         if files:
             destinations.check_figures(files.values(), world, args.csv, "csv")
         if args.csv:

@@ -13,7 +13,7 @@ lazy from rich.console import Console
 
 from engine.support.wording import printable
 from tui.style.ascii import shows_unicode, to_ascii
-from tui.style.theme import MONO, Ink, Look, sgr
+from tui.style.theme import MONO, Ink, Theme, sgr
 lazy from tui.style import text
 lazy from tui.style.text import Row
 
@@ -24,13 +24,15 @@ class Output:
     def __init__(self, ascii: bool) -> None:
         self.stream: TextIO = sys.stdout
         ascii = ascii or not shows_unicode(self.stream)
-        self.look = (
-            Look.detect(dark=None, ascii=ascii) if self.stream.isatty() else Look(MONO, ascii=ascii)
+        self.theme = (
+            Theme.detect(dark=None, ascii=ascii)
+            if self.stream.isatty()
+            else Theme(MONO, ascii=ascii)
         )
 
     def report_on_stderr(self) -> None:
         self.stream = sys.stderr
-        self.look = self.look if self.stream.isatty() else replace(self.look, depth=MONO)
+        self.theme = self.theme if self.stream.isatty() else replace(self.theme, depth=MONO)
 
     def write(self, text: str, end: str = "\n") -> None:
         """Text that is already safe."""
@@ -39,15 +41,15 @@ class Output:
     def text(self, text: str) -> str:
         """Safe to print here."""
         return (
-            to_ascii(printable(text, keep="\n")) if self.look.ascii else printable(text, keep="\n")
+            to_ascii(printable(text, keep="\n")) if self.theme.ascii else printable(text, keep="\n")
         )
 
     def styled(self, text: str, ink: int | None = None, paper: int | None = None) -> str:
         """In colour, if this is a terminal. With no ink, it is bold."""
-        if self.look.mono:
+        if self.theme.mono:
             return self.text(text)
-        codes = ["1" if ink is None else sgr(self.look.colours[ink])]
-        codes += [] if paper is None else [sgr(self.look.colours[paper], background=True)]
+        codes = ["1" if ink is None else sgr(self.theme.colours[ink])]
+        codes += [] if paper is None else [sgr(self.theme.colours[paper], background=True)]
         return f"\x1b[{';'.join(codes)}m{self.text(text)}\x1b[m"
 
     def say(self, text: str = "") -> None:
@@ -62,7 +64,7 @@ class Output:
     def table(self, rows: Sequence[Sequence[str]], left: int = 1) -> None:
         """Aligned columns under a heading row; the first `left` of them flush left."""
 
-        text.LOOK.set(self.look)
+        text.THEME.set(self.theme)
         header, *body = rows
         widest = sum(max(map(len, column)) + 2 for column in zip(*rows, strict=True)) - 2
         tight = self.stream.isatty() and widest > shutil.get_terminal_size().columns
@@ -74,8 +76,8 @@ class Output:
 
         console = Console(
             width=10**5,
-            force_terminal=not self.look.mono,
-            color_system=None if self.look.mono else "256",
+            force_terminal=not self.theme.mono,
+            color_system=None if self.theme.mono else "256",
         )
         with console.capture() as captured:
             for row in rows:
@@ -84,7 +86,7 @@ class Output:
             self.write(each.rstrip())
 
     def progress(self, text: str) -> None:
-        self.aside(to_ascii(text) if self.look.ascii else text)
+        self.aside(to_ascii(text) if self.theme.ascii else text)
 
     def complain(self, text: str) -> None:
         self.aside(f"{self.text(text)}\n")

@@ -17,7 +17,7 @@ from tui.cli.output import Output
 from tui.reports import verdicts
 from tui.reports.scenes import NO_ARROW, Scene
 from tui.style.theme import DIM, Ink
-lazy from tui.style.text import LOOK
+lazy from tui.style.text import THEME
 lazy from tui.widgets import plots
 
 _SHADES = {"wall": Ink.WALL, "goal": Ink.GOAL, "trap": Ink.HAZARD, "cliff": Ink.HAZARD}
@@ -102,7 +102,7 @@ def print_grid(
         stretches = (
             out.styled(
                 "".join(text for _, text in stretch),
-                shade if shade in (Ink.WALL, *DIM) else out.look.readable_on[shade],
+                shade if shade in (Ink.WALL, *DIM) else out.theme.readable_on[shade],
                 Ink.PAPER if shade in DIM else shade,
             )
             for shade, stretch in groupby(cells, key=lambda each: each[0])
@@ -116,7 +116,7 @@ def print_grid(
 
 def print_drawings(out: Output, drawings: Sequence[Drawing], height: int) -> None:
 
-    LOOK.set(out.look)
+    THEME.set(out.theme)
     width = min(110, max(30, shutil.get_terminal_size().columns - 2))
     if blocks := [plots.plot(each, width, height) for each in drawings]:
         out.say()

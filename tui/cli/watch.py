@@ -18,7 +18,7 @@ from tui.cli.screen_options import add_screen_arguments
 from tui.state import autosave
 from tui.state.session import Session, require_picture
 from tui.state.stuck import StuckGuard
-from tui.style.theme import Look
+from tui.style.theme import Theme
 from tui.terminal.system import no_collections, take_keys_from_terminal
 lazy from tui.controller import Controller
 
@@ -87,7 +87,7 @@ def show(
         from tui.app import QmazeApp
 
     dark = not (args.light or "light" in os.environ.get("TEXTUAL_THEME", ""))
-    app = QmazeApp(session, Look.detect(dark=dark, ascii=out.look.ascii), speed)
+    app = QmazeApp(session, Theme.detect(dark=dark, ascii=out.theme.ascii), speed)
     app.opening = opening
     sys.setswitchinterval(0.001)  # or a key would wait 5 ms, many times over, for a busy thread
     try:

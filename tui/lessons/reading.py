@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.experiments.reading import STAGE, read_claim, read_measure, read_variants
+from engine.experiments.reading import WORLD_KEYS, read_claim, read_measure, read_variants
 from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.toml import Section
 from tui.lessons.lesson import Lesson, Part
@@ -34,7 +34,7 @@ def _part(part: Section, folder: Path) -> Part:
         "explanation",
         "view",
         "seeds",
-        *STAGE,
+        *WORLD_KEYS,
         "settings",
         "measures",
         "variant",

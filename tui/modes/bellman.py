@@ -103,7 +103,7 @@ class BellmanMode(BaseMode):
 
     def view(self, eager: bool) -> View:
         tracked, work = self.tracked, self._work
-        tracked.look(self.controller.jobs, 0, self.session.view, tracked.scale, eager)
+        tracked.update_scene(self.controller.jobs, 0, self.session.view, tracked.scale, eager)
         self._catch_up()
         picture = Picture(
             tracked.task,

@@ -16,7 +16,7 @@ from tui.modes.base import BaseMode, Entrance
 from tui.reports import captions
 from tui.state.jobs import in_background
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import BLANK, LOOK, Row, heading, in_two, inked, muted, strong, table
+from tui.style.text import BLANK, THEME, Row, heading, in_two, inked, muted, strong, table
 from tui.widgets import plots
 
 
@@ -112,7 +112,7 @@ class BookMode(BaseMode):
 
     def _panel(self, width: int, height: int) -> list[Row]:
         so_far = self._so_far
-        if self._drawn[0] != (stamp := (id(so_far), so_far.seeds, width, height, LOOK.get())):
+        if self._drawn[0] != (stamp := (id(so_far), so_far.seeds, width, height, THEME.get())):
             self._drawn = (
                 stamp,
                 [[*page] for page in plots.pages(so_far.drawings, width, height - 1)],

@@ -61,7 +61,7 @@ class Challenge(BaseMode):
     def view(self, eager: bool) -> View:
         tracked = self.tracked
         if self._handed_over:
-            tracked.look(self.controller.jobs, 0, "value", tracked.scale, eager)
+            tracked.update_scene(self.controller.jobs, 0, "value", tracked.scale, eager)
             return View([self.picture(tracked, "the learner's turn")], self._panel, self._result())
         picture = replace(
             self.picture(tracked, "fog"), scene=self._scene, seen=frozenset(self._seen)

@@ -59,7 +59,7 @@ class Drive(Working):
         return "up", "space", "f", "v", "escape", "?"
 
     def view(self, eager: bool) -> View:
-        self.look(eager)
+        self.update_scenes(eager)
         tracked, score = self.tracked, self._score
 
         def panel(width: int, height: int) -> list[Row]:

@@ -99,7 +99,7 @@ class Edit(Working):
         return "up", "enter", "space", "u", "ctrl+s", "escape", "?"
 
     def view(self, eager: bool) -> View:
-        self.look(eager)
+        self.update_scenes(eager)
         tracked = self.tracked
         picture = self.picture(tracked, f"editing: {self.view_title(tracked)}")
         picture = replace(picture, cursor=self._cursor, follow=self._cursor)

@@ -59,7 +59,7 @@ class Home(Working):
         return "New" if bound.names == ("r",) else super().label(bound)
 
     def view(self, eager: bool) -> View:
-        self.look(eager)
+        self.update_scenes(eager)
         tracked, cursor = self.tracked, self.session.cursor
         picture = self.picture(tracked)
         if cursor is not None:

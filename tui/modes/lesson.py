@@ -103,7 +103,7 @@ class LessonMode(BaseMode):
                 tracked.run.settings.gamma == first.run.settings.gamma
                 and tracked.task.maze == first.task.maze
             )
-            tracked.look(
+            tracked.update_scene(
                 self.controller.jobs,
                 slot,
                 self._part.view,

@@ -8,7 +8,7 @@ from engine.support.wording import count
 from engine.training.episode import Step
 from tui.reports import verdicts
 from tui.state.tracked_run import Arrival, TrackedRun
-from tui.style.text import LOOK
+from tui.style.text import THEME
 from tui.style.theme import LIT, Ink
 from tui.widgets.maze.picture import Flash, Picture
 
@@ -76,7 +76,7 @@ def verdict(tracked: TrackedRun, training: bool) -> tuple[str, int]:
     if not (tracked.scene.legend and tracked.scene.legend.ramp == LIT):
         return verdicts.wave_verdict(progress), Ink.TEXT
     meaning = "A cell lights up once its arrows do."
-    if not LOOK.get().mono:
+    if not THEME.get().mono:
         meaning += " The brighter, the more it is worth."
     if not progress.reach:
         meaning = "An arrow is its best move so far; a number, what it expects to earn there."

@@ -48,7 +48,7 @@ class Race(Working):
         return "space", "A", "o", "0", "r", "v", "+", "s", "a", "escape", "?"
 
     def view(self, eager: bool) -> View:
-        self.look(eager)
+        self.update_scenes(eager)
         names = self._names()
         verdict, ink = self._comparison(names)
         return replace(

@@ -21,10 +21,10 @@ class Working(BaseMode):
         """The runs that are trained."""
         return [self.tracked]
 
-    def look(self, eager: bool) -> None:
+    def update_scenes(self, eager: bool) -> None:
         tracked_runs = self.tracked_runs
         for slot, tracked in enumerate(tracked_runs):
-            tracked.look(
+            tracked.update_scene(
                 self.controller.jobs, slot, self.session.view, tracked_runs[0].scale, eager
             )
 

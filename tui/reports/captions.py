@@ -56,7 +56,7 @@ def claims(verdicts: list[Verdict]) -> list[str]:
 def live_task(study: Study) -> Task:
     """The first variant; where a setting goes across, at its middle value."""
     figure = study.figure
-    variant = figure.variants[0] if figure.variants else figure.stage
+    variant = figure.variants[0] if figure.variants else figure.base
     if (across := figure.across) and across.name in variant.task().settings.options():
         variant = across.variant(variant, across.values[len(across.values) // 2])
     return variant.task()

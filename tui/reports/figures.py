@@ -21,7 +21,7 @@ from engine.worlds.tiles import FLOOR, GOAL, START, WALL
 from tui.reports import verdicts
 from tui.reports.plotting import destination, dress, literal, new_figure, save
 from tui.reports.scenes import Scale, exact_scale
-from tui.style.theme import EMBER, Ink, Look, hex_of, rgb
+from tui.style.theme import EMBER, Ink, Theme, hex_of, rgb
 
 _CURVE, _REFERENCE = "#af0087", "#ff875f"  # from the wave's ramp
 CURVES = {
@@ -143,7 +143,7 @@ def wave_moments(run: Run, earlier: Sequence[Snapshot]) -> list[Progress]:
 def draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     """As the app draws it: all dark but the wave."""
 
-    maze, inks = progress.task.maze, Look().colours
+    maze, inks = progress.task.maze, Theme().colours
     if maze is None:
         raise QmazeError("This world is no grid, so it has no wave to draw.")
     ground = np.zeros((*maze.shape, 3), np.uint8)

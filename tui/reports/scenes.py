@@ -46,7 +46,7 @@ NO_LEGEND = Legend(LIT, "", "")  # the cells are dotted as not visited, but noth
 @dataclass(frozen=True, eq=False)
 class Scene:
     title: str
-    shades: Ints  # an index into Look.colours
+    shades: Ints  # an index into Theme.colours
     arrows: Ints
     figures: Floats | None = None  # NaN where there is none
     route: Route | None = None

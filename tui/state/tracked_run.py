@@ -183,7 +183,7 @@ class TrackedRun:
             self._curves_of, self._curves_at = run.episodes, now
         return self._curves
 
-    def look(
+    def update_scene(
         self, jobs: BackgroundJobs, slot: int, view: str, scale: Scale | None, eager: bool
     ) -> None:
         """Bring the scene, the truth and the assessment up to date, as far as there is time."""

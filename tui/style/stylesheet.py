@@ -1,26 +1,26 @@
-"""The look as a Textual theme, so that the stylesheet can name each ink, as in `$muted`."""
+"""Our theme as one of Textual's, so that the stylesheet can name each ink, as in `$muted`."""
 
-from textual.theme import Theme
+from textual.theme import Theme as TextualTheme
 
-from tui.style.theme import Colour, Ink, Look, hex_of
+from tui.style.theme import Colour, Ink, Theme, hex_of
 
 _ANSI = "black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"
 
 
-def theme_of(look: Look) -> Theme:
-    inks = {ink.name.lower(): _css(look.colours[ink]) for ink in Ink}
-    return Theme(
-        name="qmaze-dark" if look.dark else "qmaze-light",
+def for_textual(theme: Theme) -> TextualTheme:
+    inks = {ink.name.lower(): _css(theme.colours[ink]) for ink in Ink}
+    return TextualTheme(
+        name="qmaze-dark" if theme.dark else "qmaze-light",
         primary=inks["accent"],
         foreground=inks["text"],
         background=inks["paper"],
-        dark=bool(look.dark),
+        dark=bool(theme.dark),
         ansi=True,  # or Textual would blend shades of its own
         variables={
             **inks,
             "ansi-background": inks["paper"],
             "ansi-foreground": inks["text"],
-            "chosen-style": "bold reverse" if look.mono else "bold",
+            "chosen-style": "bold reverse" if theme.mono else "bold",
         },
     )
 

@@ -13,9 +13,9 @@ from rich.text import Text
 
 from engine.support.wording import printable
 from tui.style.ascii import to_ascii
-from tui.style.theme import Colour, Ink, Look
+from tui.style.theme import Colour, Ink, Theme
 
-LOOK = ContextVar("LOOK", default=Look())  # noqa: B039 (it is frozen)
+THEME = ContextVar("LOOK", default=Theme())  # noqa: B039 (it is frozen)
 
 
 @dataclass(frozen=True)
@@ -38,17 +38,17 @@ class Spread:
 
 
 Row = Text | Spread | Table
-Card = Callable[[int, int], Sequence[Row]]  # rows for a given width and height
+Panel = Callable[[int, int], Sequence[Row]]  # rows for a given width and height
 BLANK = Text()
 
 
 @lru_cache(maxsize=2048)
 def style(
-    look: Look, ink: int, paper: int | None = None, bold: bool = False, reverse: bool = False
+    theme: Theme, ink: int, paper: int | None = None, bold: bool = False, reverse: bool = False
 ) -> Style:
-    ground = None if paper is None else _rich(look.colours[paper])
+    ground = None if paper is None else _rich(theme.colours[paper])
     return Style(
-        color=_rich(look.colours[ink]), bgcolor=ground, bold=bold or None, reverse=reverse or None
+        color=_rich(theme.colours[ink]), bgcolor=ground, bold=bold or None, reverse=reverse or None
     )
 
 
@@ -61,11 +61,11 @@ def _rich(colour: Colour) -> Color | None:
 def spelt(text: str) -> str:
     """Text as it will be drawn: with no control codes, and with α spelt out where it must be."""
     text = printable(text, keep="\n")
-    return to_ascii(text) if LOOK.get().ascii else text
+    return to_ascii(text) if THEME.get().ascii else text
 
 
 def inked(text: str, ink: int = Ink.TEXT, bold: bool = False, paper: int | None = None) -> Text:
-    return Text(spelt(text), style(LOOK.get(), ink, paper, bold))
+    return Text(spelt(text), style(THEME.get(), ink, paper, bold))
 
 
 def muted(text: str) -> Text:
@@ -77,8 +77,8 @@ def strong(text: str, ink: int = Ink.TEXT) -> Text:
 
 
 def badge(text: str, paper: int) -> Text:
-    look = LOOK.get()
-    return Text(spelt(text), style(look, look.readable_on[paper], paper, True, look.mono))
+    theme = THEME.get()
+    return Text(spelt(text), style(theme, theme.readable_on[paper], paper, True, theme.mono))
 
 
 def clickable(text: Text, key: str) -> Text:

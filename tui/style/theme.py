@@ -14,7 +14,7 @@ Colour = int | str | None  # a palette entry, "#rrggbb", or the terminal's own
 
 
 class Ink(IntEnum):
-    """What a colour is for. Three ramps follow these in `Look.colours`."""
+    """What a colour is for. Three ramps follow these in `Theme.colours`."""
 
     PAPER = 0
     TEXT = auto()
@@ -94,7 +94,7 @@ _LIGHT_ANSI = {2, 3, 6, 7, 10, 11, 13, 14, 15}
 
 
 @dataclass(frozen=True)
-class Look:
+class Theme:
     depth: int = PALETTE
     dark: bool | None = True  # None is on the terminal's own background, which may be either
     ascii: bool = False
@@ -102,7 +102,7 @@ class Look:
     dimmed: bool = False  # behind a dialog
 
     @classmethod
-    def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> Look:
+    def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> Theme:
 
         term = os.environ.get("TERM", "")
         depth = _DEPTHS[Console(force_terminal=True).color_system]

@@ -22,7 +22,7 @@ from textual.driver import Driver
 from textual.message import Message
 from textual.screen import Screen
 
-from tui.style.theme import Look
+from tui.style.theme import Theme
 from tui.terminal import system
 from tui.terminal.incoming import END_OF_PASTE, ESC, PASTE, Incoming
 from tui.terminal.pacing import Pacer
@@ -47,8 +47,8 @@ constants.SMOOTH_SCROLL = False  # type: ignore[misc]
 class LinkedApp(App[None], inherit_bindings=False):
     """An app that sends only the cells that changed, and only as fast as they arrive."""
 
-    def __init__(self, look: Look) -> None:
-        self.wire = Wire(look)
+    def __init__(self, theme: Theme) -> None:
+        self.wire = Wire(theme)
         self.pacer = Pacer(trust_answers=not {"TMUX", "STY", "ZELLIJ"} & set(os.environ))
         self.drawing = False
         self._pacer_lock = threading.Condition()  # answers are counted on the input thread

@@ -11,7 +11,7 @@ from rich.color import Color, ColorSystem
 from rich.segment import Segment
 
 from tui.style.ascii import ascii_cell
-from tui.style.theme import ANSI, PALETTE, Colour, Look, hex_of, sgr
+from tui.style.theme import ANSI, PALETTE, Colour, Theme, hex_of, sgr
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 
@@ -31,11 +31,11 @@ _SYSTEMS = {ANSI: ColorSystem.STANDARD, PALETTE: ColorSystem.EIGHT_BIT}
 
 
 class Wire:
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         self.wanted: list[list[Cell]] = []
         self._shown: list[list[Cell]] = []
         self._stale: set[int] = set()
-        self._look = look
+        self._theme = theme
         self._next_row = 0
 
     @property
@@ -61,7 +61,7 @@ class Wire:
             return
         cells: list[Cell] = []
         for segment in segments:
-            cells += _cells(segment, self._look)
+            cells += _cells(segment, self._theme)
         row = self.wanted[y]
         left, right = max(left, x), min(right, x + len(cells), len(row))
         if left < right:
@@ -161,10 +161,10 @@ class _Pen:
 
 
 @lru_cache(maxsize=4096)
-def _cells(segment: Segment, look: Look) -> tuple[Cell, ...]:
+def _cells(segment: Segment, theme: Theme) -> tuple[Cell, ...]:
     style = segment.style
-    ink = sgr(_colour(style and style.color, look))
-    paper = sgr(_colour(style and style.bgcolor, look), background=True)
+    ink = sgr(_colour(style and style.color, theme))
+    paper = sgr(_colour(style and style.bgcolor, theme), background=True)
     effects = (";1" if style and style.bold else "") + (";7" if style and style.reverse else "")
     cells: list[Cell] = []
     for character in segment.text:
@@ -172,16 +172,16 @@ def _cells(segment: Segment, look: Look) -> tuple[Cell, ...]:
         if not width or not character.isprintable():
             cells += [Cell(" ", "", paper, "")] * width
             continue
-        halves = [ascii_cell(character), " "] if look.ascii else [character, ""]
+        halves = [ascii_cell(character), " "] if theme.ascii else [character, ""]
         unseen = character == " " and "7" not in effects  # a blank's ink need not be sent
         cells += [_shared(half, "" if unseen else ink, paper, effects) for half in halves[:width]]
     return tuple(cells)
 
 
-def _colour(colour: object, look: Look) -> Colour:
-    if not isinstance(colour, Color) or colour.is_default or look.mono:
+def _colour(colour: object, theme: Theme) -> Colour:
+    if not isinstance(colour, Color) or colour.is_default or theme.mono:
         return None
-    if colour.triplet and colour.triplet.hex in _ENTRIES and look.depth >= PALETTE:
+    if colour.triplet and colour.triplet.hex in _ENTRIES and theme.depth >= PALETTE:
         return _ENTRIES[colour.triplet.hex]
-    colour = colour.downgrade(_SYSTEMS.get(look.depth, ColorSystem.TRUECOLOR))
+    colour = colour.downgrade(_SYSTEMS.get(theme.depth, ColorSystem.TRUECOLOR))
     return colour.triplet.hex if colour.triplet else colour.number

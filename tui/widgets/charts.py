@@ -12,8 +12,8 @@ from engine.experiments.statistics import binned
 from engine.support.arrays import Flags, Floats, Ints
 from engine.support.wording import number
 from tui.reports.scenes import short
-from tui.style.text import LOOK, inked, line, muted
-from tui.style.theme import PALETTE, Ink, Look
+from tui.style.text import THEME, inked, line, muted
+from tui.style.theme import PALETTE, Ink, Theme
 
 Glyphs = NDArray[np.str_]
 SCALE_WIDTH = 6
@@ -52,7 +52,7 @@ def chart(
     """With a scale, or else its two ends, at the left; dashed references; and ┊ at each mark."""
     if height < 1 or (width := width - SCALE_WIDTH) < 2:
         return []
-    glyphs, bits = _dots_of(LOOK.get())
+    glyphs, bits = _dots_of(THEME.get())
     shape = height * len(bits), width * len(bits[0])
     drawn, inks = np.zeros((height, width), np.int64), np.full((height, width), Ink.FAINT)
     for index, curve in enumerate(curves):
@@ -62,7 +62,7 @@ def chart(
         drawn, inks[shows] = drawn | own, curve.ink
     cells = glyphs[drawn]
     banded = np.any([_band(curve, shape, limits, bits) for curve in curves], axis=0)
-    if not (tinted := LOOK.get().depth >= PALETTE and LOOK.get().dark is not None):
+    if not (tinted := THEME.get().depth >= PALETTE and THEME.get().dark is not None):
         cells[(cells == " ") & banded] = "░"  # there is no ground that is sure to suit
     grounds = np.broadcast_to(banded & tinted, cells.shape)
     for curve in dashed:
@@ -90,11 +90,11 @@ def chart(
     ]
 
 
-def _dots_of(look: Look) -> tuple[Glyphs, Ints]:
+def _dots_of(theme: Theme) -> tuple[Glyphs, Ints]:
     """The glyph for each sum of bits, and the bit for each dot of a character."""
-    if look.ascii:
+    if theme.ascii:
         return np.array(list(" '.:")), _HALVES
-    return (_BRAILLE, _BRAILLE_BITS) if look.braille else (np.array(list(" ▀▄█")), _HALVES)
+    return (_BRAILLE, _BRAILLE_BITS) if theme.braille else (np.array(list(" ▀▄█")), _HALVES)
 
 
 def _level(values: Floats, rows: int, limits: tuple[float, float]) -> Ints:

@@ -12,7 +12,7 @@ from engine.support.arrays import Floats
 from engine.support.wording import number
 from tui.reports.labels import exact_label, grid_texts, tick_text
 from tui.reports.scenes import Scale, shade, short
-from tui.style.text import LOOK, inked, line, muted, strong
+from tui.style.text import THEME, inked, line, muted, strong
 from tui.style.theme import LIT, Ink
 from tui.widgets import charts
 from tui.widgets.charts import SCALE_WIDTH, Curve
@@ -154,7 +154,7 @@ def _legend(series: Sequence[Series], chart: Chart, width: int) -> list[Text]:
 
 def _grid(grid: ValueGrid, width: int, height: int) -> list[Text]:
     """Each cell's value, over its greedy moves."""
-    maze, values, look = grid.task.maze, grid.solution.values, LOOK.get()
+    maze, values, theme = grid.task.maze, grid.solution.values, THEME.get()
     assert maze is not None
     wide = max(len(text) for pair in grid_texts(grid) for text in pair) + 1
     if wide * maze.cols > width:
@@ -167,7 +167,9 @@ def _grid(grid: ValueGrid, width: int, height: int) -> list[Text]:
     return [
         line(
             *(
-                inked(texts[row * maze.cols + col][half].center(wide), look.readable_on[x], paper=x)
+                inked(
+                    texts[row * maze.cols + col][half].center(wide), theme.readable_on[x], paper=x
+                )
                 for col, x in enumerate(shades[row])
             )
         )

@@ -77,7 +77,7 @@ class Figure:
     see: str
     differs: str  # how the result differs from the book's words
     live: str  # what to do, once the app is open
-    stage: Variant  # the world and the settings that all its variants start from
+    base: Variant  # the world and the settings that all its variants start from
     variants: tuple[Variant, ...]
     across: Across | None
     seeds: int
@@ -115,7 +115,7 @@ class Figure:
             across = Across(across.name, [options[across.name]])
         figure = replace(
             self,
-            stage=altered(self.stage),
+            base=altered(self.base),
             variants=tuple({each.label: each for each in variants.values()}.values()),
             across=across,
         )

@@ -17,7 +17,7 @@ from engine.experiments.book.figure import (
 from engine.experiments.experiment import Variant
 from engine.experiments.measures import CURVES, MEASURES
 from engine.experiments.reading import (
-    STAGE,
+    WORLD_KEYS,
     read_claim,
     read_measure,
     read_settings,
@@ -45,9 +45,9 @@ def read(path: Path, name: str) -> Figure:
 
 
 def _figure(file: Section, folder: Path, name: str) -> Figure:
-    file.allow(*_WORDS, *STAGE, *_RUNS, "panel", "measures", "claim")
+    file.allow(*_WORDS, *WORLD_KEYS, *_RUNS, "panel", "measures", "claim")
     shared = read_settings(file, file.get("settings", dict, {}))
-    stage = read_variant(Section({"label": "all"}, "settings: "), file, folder, shared)
+    base = read_variant(Section({"label": "all"}, "settings: "), file, folder, shared)
     trains = "variant" in file
     variants = read_variants(file, folder, _MOST_VARIANTS, _LONGEST_LABEL) if trains else ()
     across, labels = _across(file), tuple(each.label for each in variants)
@@ -59,7 +59,7 @@ def _figure(file: Section, folder: Path, name: str) -> Figure:
         see=file.line("see", ""),
         differs=file.line("differs", ""),
         live=file.line("live", ""),
-        stage=stage,
+        base=base,
         variants=variants,
         across=across,
         seeds=file.whole("seeds", 1, MOST_SEEDS, default=30),
@@ -98,7 +98,7 @@ def _across(file: Section) -> Across | None:
 
 
 def _panel(panel: Section, labels: tuple[str, ...], across: Across | None) -> Panel:
-    if misplaced := panel.table.keys() & {*_WORDS[1:], *STAGE, *_RUNS, "measures", "claim"}:
+    if misplaced := panel.table.keys() & {*_WORDS[1:], *WORLD_KEYS, *_RUNS, "measures", "claim"}:
         raise panel.fault(min(misplaced), "this is the figure's. Put it above the first [[panel]].")
     kinds = [key for key in ("curve", "measure", "values") if key in panel]
     if len(kinds) != 1:

@@ -36,7 +36,7 @@ class Study(Experiment):
         self._runs = {each.variant.label: each for each in self.results}
         self._numbers = {each.label: number for number, each in enumerate(figure.variants)}
         self._exact = {
-            place: _exact_values(figure.stage.task(), panel)
+            place: _exact_values(figure.base.task(), panel)
             for place, panel in enumerate(figure.panels)
             if isinstance(panel, ValuesPanel)
         }

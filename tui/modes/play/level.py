@@ -143,7 +143,7 @@ class LevelMode(BaseMode):
         tracked, shown, attempt = self._tracked, _VIEWS[self._view], self.attempt
         if attempt:
             attempt.follow(self.controller.jobs["judge"])
-        tracked.look(self.controller.jobs, 0, shown, tracked.scale, eager)
+        tracked.update_scene(self.controller.jobs, 0, shown, tracked.scale, eager)
         self._known = tracked.truth
         picture = self.picture(tracked, VIEWS[shown])
         if shown == "value" and not attempt:

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.support.arrays import Flags, Ints
 from engine.worlds.tiles import FLOOR, START, WALL
-from tui.style.theme import Look
+from tui.style.theme import Theme
 from tui.widgets.maze.layout import Axis, Fit
 from tui.widgets.maze.picture import Picture
 
@@ -15,9 +15,9 @@ BOLD, REVERSE = 1, 2
 class Canvas:
     """A glyph, an ink, a paper and an effect for each character of the view."""
 
-    def __init__(self, picture: Picture, fit: Fit, down: Axis, across: Axis, look: Look) -> None:
+    def __init__(self, picture: Picture, fit: Fit, down: Axis, across: Axis, theme: Theme) -> None:
         self.picture, self.scene, self.maze = picture, picture.scene, picture.maze
-        self.look, self.down, self.across = look, down, across
+        self.theme, self.down, self.across = theme, down, across
         self.wide, self.tall = fit.widths[0], fit.heights[0]
         self.inside: Flags = (down.index >= 0)[:, None] & (across.index >= 0)
         self.state: Ints = (down.index[:, None] * self.maze.cols + across.index) * self.inside
@@ -69,7 +69,7 @@ class Canvas:
 
     def fill(self, where: Flags, paper: int) -> None:
         """A new ground, under what is already written there."""
-        self.paper[where], self.ink[where] = paper, self.look.readable_on[paper]
+        self.paper[where], self.ink[where] = paper, self.theme.readable_on[paper]
 
     def write(self, y: int, x: int, text: str) -> tuple[int, slice]:
         """Returns where it went. A number that would be cut off is left out."""

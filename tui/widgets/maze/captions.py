@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from tui.reports.scenes import Legend
-from tui.style.text import LOOK, badge, inked, line, muted, strong
+from tui.style.text import THEME, badge, inked, line, muted, strong
 from tui.style.theme import DIM, HEAT, Ink
 from tui.widgets.maze.painter import ASCII_LEVELS, LEVELS
 from tui.widgets.maze.picture import Picture
@@ -16,7 +16,7 @@ def title(picture: Picture, note: str, room: int) -> Text:
         "≈ wind": task.settings.wind > 0,
         "* ice": picture.icy,
     }
-    marks["F 7 L J diagonals"] = LOOK.get().ascii and bool(maze) and task.mdp.actions > 4
+    marks["F 7 L J diagonals"] = THEME.get().ascii and bool(maze) and task.mdp.actions > 4
     extras = [inked(f" {mark} ", Ink.SKY) for mark, shows in marks.items() if shows]
     name = strong(picture.title and f" {picture.title} ", picture.title_ink or Ink.TEXT)
     return _as_many_as_fit([name, muted(f" {note} " if note else ""), *extras], room)
@@ -26,7 +26,7 @@ def legend(legend: Legend | None, room: int) -> Text:
     if legend is None:
         return Text()
     parts = [line(muted(f" {legend.low} "), ramp(legend.ramp, 10), muted(f" {legend.high} "))]
-    if LOOK.get().mono and legend.ramp != HEAT:
+    if THEME.get().mono and legend.ramp != HEAT:
         parts = [line(" ", ramp(legend.ramp, 10), " ")]
     for glyph, ink, meaning in legend.keys:
         if ink in legend.ramp:
@@ -39,13 +39,13 @@ def legend(legend: Legend | None, room: int) -> Text:
 
 
 def ramp(shades: range, length: int) -> Text:
-    look = LOOK.get()
-    if look.mono and shades == HEAT:
-        return line(ASCII_LEVELS if look.ascii else LEVELS)
-    if look.mono:
+    theme = THEME.get()
+    if theme.mono and shades == HEAT:
+        return line(ASCII_LEVELS if theme.ascii else LEVELS)
+    if theme.mono:
         return badge(" the wave ", shades[0])
     steps = (shades[index * len(shades) // length] for index in range(length))
-    return line(*(inked(" ", paper=each) if look.ascii else inked("━", each) for each in steps))
+    return line(*(inked(" ", paper=each) if theme.ascii else inked("━", each) for each in steps))
 
 
 def _as_many_as_fit(parts: list[Text], room: int) -> Text:

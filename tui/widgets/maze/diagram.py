@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from engine.support.arrays import Floats, Ints
 from engine.support.wording import number
 from tui.reports.scenes import short
-from tui.style.theme import DIM, LIT, Ink, Look
+from tui.style.theme import DIM, LIT, Ink, Theme
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, code_points, pack
 from tui.widgets.maze.picture import Picture
 
@@ -30,12 +30,12 @@ class Link:
 class Diagram:
     """`codes` is the painting, and `states` says which state each character belongs to."""
 
-    def __init__(self, picture: Picture, look: Look, width: int, height: int) -> None:
-        self.picture, self.scene, self.mdp, self.look = (
+    def __init__(self, picture: Picture, theme: Theme, width: int, height: int) -> None:
+        self.picture, self.scene, self.mdp, self.theme = (
             picture,
             picture.scene,
             picture.task.mdp,
-            look,
+            theme,
         )
         self.codes: Ints = np.full((height, width), pack(np.array(SPACE), 0))
         self.states: Ints = np.full((height, width), -1)
@@ -102,10 +102,10 @@ class Diagram:
         if state == picture.cursor:
             papers[1] = Ink.CURSOR
         for row, (text, ground) in enumerate(zip(rows, papers, strict=True)):
-            boxed = self.look.mono and self.mdp.live[state] and ground != Ink.CURSOR
+            boxed = self.theme.mono and self.mdp.live[state] and ground != Ink.CURSOR
             effect = (BOLD if row < 2 else 0) | (REVERSE if boxed else 0)
             text = text[: self.box].center(self.box)
-            self._write(self.top + row, x, text, self.look.readable_on[ground], ground, effect)
+            self._write(self.top + row, x, text, self.theme.readable_on[ground], ground, effect)
 
     def _arrow(self, link: Link) -> None:
         """Between neighbours: to the right along the top, and to the left along the bottom."""
@@ -191,10 +191,10 @@ class Diagram:
             glyph = " ▀▄█"[(2 * row in halves) + 2 * (2 * row + 1 in halves)]
             if row != mark:
                 self._write(top + row, x, glyph * shape[1], ink if glyph != " " else Ink.PAPER)
-            elif glyph == " " or self.look.mono:
+            elif glyph == " " or self.theme.mono:
                 self._write(top + row, x, "╌" * shape[1], Ink.GOOD, effect=BOLD)
             else:
-                self._write(top + row, x, "╌" * shape[1], self.look.readable_on[ink], ink, BOLD)
+                self._write(top + row, x, "╌" * shape[1], self.theme.readable_on[ink], ink, BOLD)
 
 
 def _links(picture: Picture, origins: range) -> list[Link]:

@@ -40,15 +40,15 @@ def paint(canvas: Canvas) -> Ints:
 
 def _ground(canvas: Canvas) -> None:
     """Everything is dark but the wave. Where that has not come, only the arrow is tinted."""
-    shades, look = canvas.scene.shades[canvas.state] * canvas.floor, canvas.look
+    shades, theme = canvas.scene.shades[canvas.state] * canvas.floor, canvas.theme
     lit = shades >= LIT.start
     canvas.paper = shades * lit
-    canvas.ink = np.where(lit, np.array(look.readable_on)[shades], shades)
+    canvas.ink = np.where(lit, np.array(theme.readable_on)[shades], shades)
     canvas.ink[shades < DIM.start] = Ink.FAINT
-    if look.mono:
+    if theme.mono:
         canvas.effect[lit & (shades < HEAT.start)] = REVERSE
         hot = (shades >= HEAT.start) & canvas.beside
-        levels = code_points(ASCII_LEVELS if look.ascii else LEVELS)
+        levels = code_points(ASCII_LEVELS if theme.ascii else LEVELS)
         canvas.glyph[hot] = levels[(shades[hot] - HEAT.start) * len(levels) // len(HEAT)]
 
 
@@ -133,7 +133,7 @@ def _actors(canvas: Canvas) -> None:
         spare = np.roll(mark, 1, axis=1) if flash.state == picture.agent else mark
         canvas.put(cell & spare, flash.glyph, effect=BOLD)
     canvas.put(agent & mark, "@", effect=BOLD)
-    if canvas.look.mono:
+    if canvas.theme.mono:
         canvas.effect[agent & mark] ^= REVERSE
 
 
@@ -150,7 +150,7 @@ def _cursor(canvas: Canvas) -> None:
     if canvas.wide > 2 and not lettered:
         canvas.put(ends[0], "[", effect=BOLD)
         canvas.put(ends[1], "]", effect=BOLD)
-    if canvas.look.mono:
+    if canvas.theme.mono:
         canvas.effect[band] ^= REVERSE
 
 
@@ -183,5 +183,5 @@ def paint_in_halves(canvas: Canvas) -> Ints:
         for y, x in np.argwhere(cells & canvas.centre)[:50]:
             place = y // 2, x
             glyph[place], bottom[place] = ord(letter), paper[y, x]
-            ink[place] = canvas.look.readable_on[paper[y, x]]
+            ink[place] = canvas.theme.readable_on[paper[y, x]]
     return pack(glyph, ink, bottom)

@@ -32,8 +32,8 @@ def draw(canvas: Canvas) -> None:
             canvas.ink[place] = Ink.TEXT if scene.tried[state, action] else Ink.FAINT
             if action == scene.arrows[state] != NO_ARROW:
                 paper = scene.shades[state] if scene.lit[state] else Ink.CHOSEN
-                canvas.paper[place], canvas.ink[place] = paper, canvas.look.readable_on[paper]
-                canvas.effect[place] = BOLD | REVERSE if canvas.look.mono else BOLD
+                canvas.paper[place], canvas.ink[place] = paper, canvas.theme.readable_on[paper]
+                canvas.effect[place] = BOLD | REVERSE if canvas.theme.mono else BOLD
     for y, x, state in canvas.corners(canvas.inside & ~canvas.of(WALL) & ~live):
         text = terrain.prize(canvas, state, wide)
         canvas.write(y + tall - 1, x + (wide - len(text) + 1) // 2, text)

@@ -22,12 +22,12 @@ def rim_ink(picture: Picture) -> int:
 def walls(canvas: Canvas) -> None:
     found, rim = canvas.of(WALL), rim_ink(canvas.picture)
     inks = np.where(canvas.inside, Ink.WALL, rim)[found]
-    if canvas.look.depth < PALETTE:  # there is no dark grey to be a background
-        canvas.put(found, "#" if canvas.look.ascii else "░")
+    if canvas.theme.depth < PALETTE:  # there is no dark grey to be a background
+        canvas.put(found, "#" if canvas.theme.ascii else "░")
         canvas.ink[found] = inks
         return
     canvas.paper[found] = inks
-    if not canvas.look.ascii:  # half a row is as thick as one column
+    if not canvas.theme.ascii:  # half a row is as thick as one column
         outer = found & (canvas.down.index < 0)[:, None]
         above = (np.arange(len(outer)) < canvas.down.starts[0])[:, None]
         canvas.paper[outer] = Ink.PAPER
@@ -39,9 +39,9 @@ def features(canvas: Canvas) -> None:
     for symbol, glyph, paper in FEATURES:
         cells = canvas.of(symbol)
         canvas.fill(cells, paper)
-        canvas.effect[cells] = REVERSE if canvas.look.mono and symbol == GOAL else 0
+        canvas.effect[cells] = REVERSE if canvas.theme.mono and symbol == GOAL else 0
         canvas.put(cells & canvas.centre, glyph, effect=BOLD)
-        if symbol == TRAP or (symbol == CLIFF and canvas.look.depth >= PALETTE):
+        if symbol == TRAP or (symbol == CLIFF and canvas.theme.depth >= PALETTE):
             canvas.ink[cells] = Ink.BAD
     for symbol, ink, cells in tiles(canvas):
         if canvas.maze.tiles[symbol].kind in ("floor", "wall"):
@@ -108,4 +108,4 @@ def fogged(canvas: Canvas) -> Flags:
 def fog(canvas: Canvas) -> None:
     hidden = fogged(canvas)
     canvas.paper[hidden], canvas.effect[hidden] = Ink.PAPER, 0
-    canvas.put(hidden, "?" if canvas.look.depth < PALETTE else "░", Ink.FROST)  # not like a wall
+    canvas.put(hidden, "?" if canvas.theme.depth < PALETTE else "░", Ink.FROST)  # not like a wall

@@ -14,8 +14,8 @@ from textual.widget import Widget
 
 from engine.support.arrays import Ints
 from tui.reports.scenes import VIEWS
-from tui.style.text import LOOK, style
-from tui.style.theme import LIT, PALETTE, Ink, Look
+from tui.style.text import THEME, style
+from tui.style.theme import LIT, PALETTE, Ink, Theme
 from tui.widgets.maze import captions, q_values, terrain
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, pack, unpack
 from tui.widgets.maze.diagram import Diagram
@@ -37,7 +37,7 @@ class MazeView(Widget):
         self.picture: Picture | None = None
         self.focus_rows: list[int] = []  # where the agent or the cursor is, or just was
         self.panned = False  # by the wheel, and so not following anything
-        self._look = Look()
+        self._theme = Theme()
         self._scroll = [0, 0]
         self._hidden = [False, False]
         self._states: Ints = np.empty((0, 0), np.int64)
@@ -45,12 +45,12 @@ class MazeView(Widget):
         self._strips: list[Strip] = []
         self._picked = -1
 
-    def show(self, picture: Picture | None, look: Look) -> None:
+    def show(self, picture: Picture | None, theme: Theme) -> None:
         self.display = picture is not None
-        if look != self._look:
+        if theme != self._theme:
             self._rows = {}
-        if (picture, look) != (self.picture, self._look):
-            self.picture, self._look = picture, look
+        if (picture, theme) != (self.picture, self._theme):
+            self.picture, self._theme = picture, theme
             self._repaint()
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -67,7 +67,7 @@ class MazeView(Widget):
         (width, height), before = self.size, self._strips
         if self.picture is None or width < 6 or height < 5:
             self._states = self._states[:0]
-            self._strips = [Strip.blank(width, style(self._look, Ink.TEXT, Ink.PAPER))] * height
+            self._strips = [Strip.blank(width, style(self._theme, Ink.TEXT, Ink.PAPER))] * height
         elif self.picture.task.maze is None:
             self._strips = self._diagram(self.picture, width, height)
         else:
@@ -77,8 +77,8 @@ class MazeView(Widget):
             self.refresh(*regions)
 
     def _painted(self, picture: Picture, width: int, height: int) -> list[Strip]:
-        maze, look, pushes = picture.maze, self._look, bool(picture.maze.push)
-        cells = _cells_for(picture, look, width - 2, height - 2 - pushes)
+        maze, theme, pushes = picture.maze, self._theme, bool(picture.maze.push)
+        cells = _cells_for(picture, theme, width - 2, height - 2 - pushes)
         # The captions can be set into the outer wall, unless that has scrolled out of view.
         inset = int(cells.halves or maze.rows * cells.heights[0] > height - 2 - pushes)
         (row, col), unit = maze.cell(picture.follow), 1 + cells.halves
@@ -91,7 +91,7 @@ class MazeView(Widget):
             [any(down.hidden), any(across.hidden)],
         )
 
-        canvas = Canvas(picture, cells, down, across, look)
+        canvas = Canvas(picture, cells, down, across, theme)
         codes = paint_in_halves(canvas) if cells.halves else paint(canvas)
         top, bottom = np.flatnonzero(down.near)[[0, -1]] // unit + inset
         margin = (inset, inset), (0, 0)
@@ -109,31 +109,31 @@ class MazeView(Widget):
         legend = replace(legend, keys=()) if legend and cells.halves else legend
         if top == 0 and picture.title == VIEWS["value"]:
             picture = replace(picture, title="")  # the usual view is not worth writing on a wall
-        LOOK.set(look)
+        THEME.set(theme)
         along = int(across.near.sum()) if bottom == height - 1 else width
         title, key = captions.title(picture, note, width - 2), captions.legend(legend, along - 2)
         left, strips = int(across.near.argmax()), self._strips_of(codes)
         for y, text in (top - 1, title), (bottom + 1, key):
             paper, row = Ink.PAPER.value, min(max(y, 0), height - 1)
-            if y != row and text and look.depth >= PALETTE and not (pushes and y):
+            if y != row and text and theme.depth >= PALETTE and not (pushes and y):
                 paper = terrain.rim_ink(
                     picture
                 )  # with no row to spare, the wall is made to hold it
                 wall = pack(np.full(width, SPACE), 0, paper * across.near)
-                strips[row] = Strip(map(_segments(look).__getitem__, wall.tolist()), width)
+                strips[row] = Strip(map(_segments(theme).__getitem__, wall.tolist()), width)
             x = min(left + 1, width - 1 - text.cell_len)
             strips[row] = self._captioned(strips[row], text, x, paper)
         return strips
 
     def _diagram(self, picture: Picture, width: int, height: int) -> list[Strip]:
-        drawn, legend = Diagram(picture, self._look, width, height), picture.scene.legend
+        drawn, legend = Diagram(picture, self._theme, width, height), picture.scene.legend
         self._states, self.focus_rows = drawn.states, [drawn.top]
         hidden = drawn.shown.start > 0, drawn.shown.stop < picture.task.mdp.states
         more = "".join(arrow for arrow, it in zip("←→", hidden, strict=True) if it)
         if legend and legend.keys:
             exact = picture.exact and legend.ramp == LIT
             legend = replace(legend, keys=(("╌", Ink.GOOD, "exact"),) if exact else ())
-        LOOK.set(self._look)
+        THEME.set(self._theme)
         named = replace(picture, title=picture.title.replace("cell", "state"))
         title = captions.title(named, f"more {more}" if more else "", width - 2)
         strips = self._strips_of(drawn.codes)
@@ -143,7 +143,7 @@ class MazeView(Widget):
 
     def _strips_of(self, codes: Ints) -> list[Strip]:
         """Rows that are as they were keep their strip, and so are not drawn again."""
-        segment, before, keys = _segments(self._look), self._rows, [row.tobytes() for row in codes]
+        segment, before, keys = _segments(self._theme), self._rows, [row.tobytes() for row in codes]
         self._rows = {
             key: before.get(key) or Strip(map(segment.__getitem__, row.tolist()), len(row))
             for key, row in zip(keys, codes, strict=True)
@@ -151,7 +151,7 @@ class MazeView(Widget):
         return [self._rows[key] for key in keys]
 
     def _captioned(self, strip: Strip, text: Text, x: int, paper: int) -> Strip:
-        base = style(self._look, Ink.TEXT, paper)
+        base = style(self._theme, Ink.TEXT, paper)
         caption = Strip(Segment.apply_style(text.render(self.app.console), base))
         return Strip.join([strip.crop(0, x), caption, strip.crop(x + caption.cell_length)])
 
@@ -190,23 +190,23 @@ class MazeView(Widget):
         self._repaint()
 
 
-def _cells_for(picture: Picture, look: Look, width: int, height: int) -> Fit:
+def _cells_for(picture: Picture, theme: Theme, width: int, height: int) -> Fit:
     least = (3, 1) if picture.zoomed else (1, 1)
     if picture.scene.q is not None:
         least = q_values.least_cell(picture.scene.q.shape[1])
     return fit(
-        *picture.maze.shape, width, height, halves=not (look.mono or look.ascii), least=least
+        *picture.maze.shape, width, height, halves=not (theme.mono or theme.ascii), least=least
     )
 
 
 class _Segments(dict[int, Segment]):
-    def __init__(self, look: Look) -> None:
-        self.look = look
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
 
     def __missing__(self, code: int) -> Segment:
         glyph, ink, paper, effect = unpack(code)
         effects = bool(effect & BOLD), bool(effect & REVERSE)
-        self[code] = Segment(glyph, style(self.look, ink, paper, *effects))
+        self[code] = Segment(glyph, style(self.theme, ink, paper, *effects))
         return self[code]
 
 

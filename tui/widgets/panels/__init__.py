@@ -1,1 +1,1 @@
-"""Cards: functions from a run to rows of text, for a given width and height."""
+"""Panels: functions from a run to rows of text, for a given width and height."""

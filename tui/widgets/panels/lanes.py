@@ -7,7 +7,7 @@ from rich.text import Text
 
 from engine.support.wording import count, number
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import LOOK, Row, inked, line, muted, spread, strong
+from tui.style.text import THEME, Row, inked, line, muted, spread, strong
 from tui.style.theme import Ink
 from tui.widgets import charts
 from tui.widgets.panels.progress import UNKNOWN, counts
@@ -67,7 +67,7 @@ def _chart(
     done = max(each.run.episodes for each in runs)
     budget = max(each.run.settings.episodes or 0 for each in runs)
     end = max(done, 1, min(budget, 2 ** max(12, done.bit_length())))
-    labels = "LR" if LOOK.get().mono else ("", "")
+    labels = "LR" if THEME.get().mono else ("", "")
     curves = []
     for tracked, ink, label in zip(runs, INKS, labels, strict=True):
         values, reach = tracked.curves(eager)[score], tracked.run.episodes / end
@@ -85,13 +85,13 @@ def _chart(
         reference=best if done else None,
         scale=None if done else {0: ""},
     )
-    flag = "#" if LOOK.get().ascii else "▀▄"
+    flag = "#" if THEME.get().ascii else "▀▄"
     finish = inked(flag if race and end == budget else "", Ink.TEXT if done >= end else Ink.FAINT)
     what = "mean return" if score == "return" else "mean reward, not discounted,"
     key = f"{what} by episode" + (
         f"   ╌ best {number(best)}" if best is not None and np.isfinite(best) else ""
     )
-    key += "   L left, R right" if LOOK.get().mono else ""
+    key += "   L left, R right" if THEME.get().mono else ""
     axis = spread(
         muted(" " * charts.SCALE_WIDTH + key),
         muted(f"finish: {end:,}" if race and end == budget else f"{end:,}"),

@@ -16,7 +16,7 @@ from engine.training.task import Task
 from engine.worlds.dynamics import is_gusty
 from engine.worlds.moves import MOVES, weather
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import LOOK, Row, heading, line, muted, spread, strong, wrapped
+from tui.style.text import THEME, Row, heading, line, muted, spread, strong, wrapped
 from tui.style.theme import Ink
 
 ARROWS = "".join(move.arrow for move in MOVES)
@@ -107,7 +107,9 @@ def _note(run: Run, step: Step, width: int) -> Sequence[Row]:
 
 def _moved(update: Update) -> Text:
     ink = Ink.GOOD if update.new > update.old else Ink.BAD if update.new < update.old else Ink.TEXT
-    return line(f"{n(update.old)} {'->' if LOOK.get().ascii else '→'} ", strong(n(update.new), ink))
+    return line(
+        f"{n(update.old)} {'->' if THEME.get().ascii else '→'} ", strong(n(update.new), ink)
+    )
 
 
 def _weather(run: Run, step: Step) -> list[Row]:

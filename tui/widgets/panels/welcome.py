@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from tui.state.tracked_run import TrackedRun
-from tui.style.text import BLANK, LOOK, Row, badge, clickable, inked, line, muted, strong
+from tui.style.text import BLANK, THEME, Row, badge, clickable, inked, line, muted, strong
 from tui.style.theme import LIT, Ink
 from tui.widgets.panels.progress import counts
 
@@ -34,7 +34,7 @@ def panel(
     more = [muted("    a  switches the learner"), muted("    w  picks another world")]
     rows: list[Row] = [BLANK, *told, BLANK, *keys]
     rows += [BLANK, *more] if height > len(rows) + 3 else []
-    name = _name() if height > len(rows) + 5 and not LOOK.get().ascii else []
+    name = _name() if height > len(rows) + 5 and not THEME.get().ascii else []
     return [counts(tracked, width), *[BLANK] * max(0, (height - len(rows) - 5) // 3), *name, *rows]
 
 

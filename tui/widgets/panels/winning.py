@@ -9,7 +9,7 @@ from engine.game.answer import Answer
 from engine.game.judge import Result
 from engine.game.level import Level
 from tui.reports import levels
-from tui.style.text import BLANK, LOOK, Row, inked, line, muted, strong, wrapped
+from tui.style.text import BLANK, THEME, Row, inked, line, muted, strong, wrapped
 from tui.style.theme import LIT, Ink
 
 _STAR = (
@@ -67,7 +67,7 @@ def _stars(earned: tuple[bool, ...], lit: int) -> list[Text]:
         glyph = _STAR[y][x]
         if star < sum(earned) and star * wide + x < lit:
             return inked(glyph, shades[-1 - (y + abs(x - wide // 2)) * len(shades) // 14])
-        return inked("░" if LOOK.get().mono and glyph != " " else glyph, Ink.WALL)
+        return inked("░" if THEME.get().mono and glyph != " " else glyph, Ink.WALL)
 
     return [
         Text("   ").join(line(*(cell(star, x, y) for x in range(wide))) for star in range(3))

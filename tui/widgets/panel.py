@@ -6,25 +6,25 @@ from rich.console import Group
 from textual.geometry import Size
 from textual.widget import Widget
 
-from tui.style.text import LOOK, Card, Row
-from tui.style.theme import Look
+from tui.style.text import THEME, Panel, Row
+from tui.style.theme import Theme
 
 
-class CardView(Widget):
-    """It asks its card for rows that fit, and draws them only if they have changed."""
+class PanelView(Widget):
+    """It asks its panel for rows that fit, and draws them only if they have changed."""
 
     ALLOW_SELECT = False
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self.auto_links = False
-        self._card: Card = lambda width, height: []
-        self._look = Look()
+        self._panel: Panel = lambda width, height: []
+        self._theme = Theme()
         self._rows: Sequence[Row] = []
         self._fitted_to = Size()
 
-    def show(self, card: Card, look: Look) -> None:
-        self._card, self._look, before = card, look, self._rows
+    def show(self, panel: Panel, theme: Theme) -> None:
+        self._panel, self._theme, before = panel, theme, self._rows
         self._fit()
         if self._rows != before:
             self.refresh()
@@ -35,5 +35,5 @@ class CardView(Widget):
         return Group(*self._rows)
 
     def _fit(self) -> None:
-        LOOK.set(self._look)
-        self._rows, self._fitted_to = self._card(*self.size) if self.size else [], self.size
+        THEME.set(self._theme)
+        self._rows, self._fitted_to = self._panel(*self.size) if self.size else [], self.size
