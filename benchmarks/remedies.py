@@ -1,13 +1,14 @@
 """Do the remedies cure? Every learner in every built-in world, as it comes and in wind."""
 
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from benchmarks.common import UNSEEN_SEED, header, output, quickest_qmaze, row
 from engine.learners import BUILT_IN
-from engine.loading import BUILT_IN_WORLDS, load_world
-from tui.terminal.system import usable_cores
+from engine.loading import load_world
+from engine.worlds.built_in import BUILT_IN_WORLDS
 
 SEEDS = range(UNSEEN_SEED, UNSEEN_SEED + 10)
 
@@ -32,7 +33,7 @@ def main() -> None:
     everything = []
     windy = [(name, "--wind", 0.1) for name in BUILT_IN_WORLDS if load_world(name).maze]
     header("World", "Learner", *(kind.capitalize() for kind in kinds))
-    with ThreadPoolExecutor(usable_cores()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         for world in [(name,) for name in BUILT_IN_WORLDS] + windy:
             for algo in BUILT_IN:
                 runs = (("--world", *world, "--algo", algo, "--seed", seed) for seed in SEEDS)

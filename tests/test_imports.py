@@ -104,9 +104,9 @@ def test_no_mode_knows_of_another():
     assert not any(graph()[module] & modules for module in modules)
 
 
-def test_only_the_link_and_the_footer_touch_textuals_insides():
+def test_only_the_terminal_and_the_footer_touch_textuals_insides():
     private = {module for module, name in imports() if re.match(r"textual.*\.(_|drivers?\.)", name)}
-    assert private == {"tui.terminal.link", "tui.widgets.footer"}
+    assert private == {"tui.terminal.link", "tui.terminal.keyboard", "tui.widgets.footer"}
 
 
 def test_only_one_file_knows_of_posix():

@@ -10,7 +10,7 @@ from textual import events
 from tests.support.terminal import ESCAPE, QMAZE, count, launch
 from tui.style.theme import ANSI, MONO, PALETTE, Theme
 from tui.terminal.incoming import Incoming
-from tui.terminal.link import messages_of
+from tui.terminal.keyboard import messages_of
 
 REPLIES = [
     "\x1b[24;80R",
@@ -35,6 +35,11 @@ def keys(pieces, gap, owed=False):
             sent += incoming.feed("" if tick else piece, now, reply_owed=owed)
     heard = (message for each in sent for message in messages_of(each))
     return [each.key for each in heard if isinstance(each, events.Key)]
+
+
+@pytest.mark.parametrize("sent", ["\x1b[P", "\x1b[Q", "\x1b[S", "\x1bOd", "\x1bOk", "\x1bOm"])
+def test_a_rare_key_is_never_heard_as_several(sent):
+    assert len(keys([sent], 1)) == 1
 
 
 @pytest.mark.parametrize("reply", REPLIES)

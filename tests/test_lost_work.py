@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import signal
 import subprocess
 import time
@@ -219,6 +220,8 @@ def test_an_endless_call_of_c_ends_the_app_with_the_edit_saved(tmp_path):
         app.send(" ")
         app.wait_for(r"never returned[\s\S]*line 13", 60)
         assert app.wait_exit(10)
+        modes = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", app.raw()))  # the last word on each
+        assert {mode for mode, way in modes.items() if way == b"h"} == {b"7", b"25"}  # wrap, cursor
     assert engine.load(*saved(tmp_path), algo).task.world.edited
 
 

@@ -17,11 +17,13 @@ from engine.support.wording import count
 from tui.cli import options
 from tui.cli.output import Aside, Output
 from tui.cli.stopping import Stop
-from tui.terminal.system import START_METHOD, stop_signals, usable_cores
+from tui.terminal.system import START_METHOD, stop_signals
 
 
 def how_many(args: Namespace) -> int:
-    return options.whole_number("jobs", args.jobs, 1024) if args.jobs else usable_cores()
+    if args.jobs:
+        return options.whole_number("jobs", args.jobs, 1024)
+    return os.process_cpu_count() or 1
 
 
 def run(experiment: Experiment, jobs: int, out: Output, stop: Stop, noun: str = "run") -> None:

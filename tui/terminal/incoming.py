@@ -8,17 +8,26 @@ PASTE, END_OF_PASTE = "\x1b[200~", "\x1b[201~"
 
 _STRING = r"(?:\][0-9]|P[0-9>!$+|]|_G)[^\x00-\x1f]*"  # such as the colours, or the terminal's name
 _WHOLE = re.compile(
-    r"\x1b(?:\[200~.*?\x1b\[201~"
-    r"|(?!\[200~)\[[0-?]+[!-/]*[@-~]|\[[A-HIOZa-d]|\[\[[A-E]|\[M...|O[A-Zp-y]"
-    rf"|{_STRING}(?:\x07|\x1b\\))",
-    re.DOTALL,
+    rf"""\x1b(?:
+        \[200~ .*? \x1b\[201~             # a paste
+      | (?!\[200~) \[ [0-?]+ [!-/]* [@-~]  # a key or a reply, with numbers
+      | \[ [A-IOPQSZa-d]                   # one without: arrows, focus, kitty's F1, F2 and F4
+      | \[\[ [A-E]                         # the Linux console's F1 to F5
+      | \[M ...                            # the oldest report of the mouse
+      | O [A-Za-dj-y]                      # F1 to F4, the keypad, and rxvt's Ctrl+arrows
+      | {_STRING} (?:\x07|\x1b\\)
+    )""",
+    re.DOTALL | re.VERBOSE,
 )
 _BEGUN = re.compile(rf"\x1b(?:\[200~.*|\[[0-?]+[!-/]*|\[M.{{,2}}|{_STRING}(?:\x1b\Z)?)", re.DOTALL)
 _ANSWER = re.compile(r"\x1b\[\d+;\d+R")
 _MAY_BEGIN = re.compile(r"\x1b[][OP_]?")  # or it may be the escape key, and then another key
 
 # Seconds of silence after which what is pending is taken to be all that there is.
-_ESCAPE_KEY, _AFTER_ESCAPE_KEY, _UNSURE, _LOST = 0.1, 0.4, 1.5, 5.0
+_ESCAPE_KEY = 0.1  # a lone ESC
+_AFTER_ESCAPE_KEY = 0.4  # a [ or an O that follows one already given as a key
+_UNSURE = 1.5  # what may be either keys or the start of a sequence
+_LOST = 5.0  # what is surely the start of one
 
 
 class Incoming:

@@ -1,6 +1,6 @@
 """The hook into Textual's insides: its frames are diverted to `Wire`, and paced by `Pacer`.
 
-`tests/test_link.py` names each private thing used here, and fails if a new Textual changes one.
+`tests/test_link.py` and `tests/test_terminal.py` fail if a new Textual changes what is used here.
 """
 
 import asyncio
@@ -15,8 +15,6 @@ from typing import TYPE_CHECKING, Any
 import textual.screen
 from textual import constants, events
 from textual._compositor import ChopsUpdate, LayoutUpdate
-from textual._keyboard_protocol import MODIFIER_FUNCTIONAL_KEYS
-from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
 from textual.message import Message
@@ -24,7 +22,8 @@ from textual.screen import Screen
 
 from tui.style.theme import Theme
 from tui.terminal import system
-from tui.terminal.incoming import END_OF_PASTE, ESC, PASTE, Incoming
+from tui.terminal.incoming import Incoming
+from tui.terminal.keyboard import messages_of
 from tui.terminal.pacing import Pacer
 from tui.terminal.wire import Box, Wire
 
@@ -35,8 +34,6 @@ else:
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
 _RETRY = 0.012
-_LONGEST_KEY = 32
-_BY_PLACE = str.maketrans("сязыг", "czpsu")  # the same keys, on a Cyrillic keyboard
 
 # Frames are paced here, so a key need not also wait for Textual's own sixtieth of a second.
 textual.screen.UPDATE_PERIOD = 0.002  # type: ignore[misc]
@@ -108,7 +105,7 @@ class LinkedApp(App[None], inherit_bindings=False):
             self.pacer.sent(time.monotonic(), len(frame.encode()), asks)
         if self._sync_available and len(frame) > 1000:
             frame = f"\x1b[?2026h{frame}\x1b[?2026l"
-        self._driver.write(frame + _WHERE_IS_THE_CURSOR * asks)
+        self._driver.write(frame + _WHERE_IS_THE_CURSOR if asks else frame)
 
     def note_answer(self) -> None:
         with self._pacer_lock:
@@ -172,6 +169,7 @@ class _Linked(_Base):
 
     def run_input_thread(self) -> None:
         """Textual's own loop spins at the end of input, and dies of a stray byte."""
+        # The driver has not asked for the kitty protocol. The parser reads the same switch.
         constants.DISABLE_KITTY_KEY = False  # type: ignore[misc]
         incoming, decoder = Incoming(), codecs.getincrementaldecoder("utf-8")("ignore")
         pacer = self._app.pacer
@@ -184,26 +182,3 @@ class _Linked(_Base):
             for each in incoming.feed(decoder.decode(typed), time.monotonic(), reply_owed=owed):
                 for message in messages_of(each):
                     self.process_message(message)
-
-
-def messages_of(sent: str) -> list[Message]:
-    """What one character or one whole sequence means. One that Textual does not know is no key."""
-    if sent == ESC:
-        return [events.Key("escape", ESC)]
-    if sent == "\n":  # enter, typed while the app was still starting
-        return [events.Key("enter", "\r")]
-    if sent.startswith(PASTE):
-        return [events.Paste(sent[len(PASTE) : -len(END_OF_PASTE)])]
-    if len(sent) > 1 and (sent[1] not in "[O" or len(sent) > _LONGEST_KEY):
-        return []
-    try:
-        # A parser remembers, and would spell out an unknown sequence as keys when the next came.
-        messages = list(XTermParser().feed(sent))
-    except ValueError, OverflowError:  # a number in it is no character
-        return []
-    for key in (each for each in messages if isinstance(each, events.Key)):
-        if key.key in MODIFIER_FUNCTIONAL_KEYS:
-            return []
-        if key.key.startswith("ctrl+"):
-            return [events.Key(key.key.translate(_BY_PLACE), None)]
-    return messages

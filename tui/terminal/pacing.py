@@ -60,7 +60,8 @@ class Pacer:
             if self._free_paint:
                 return math.inf
             earned = (now - self._credited_at) * BLIND_RATE
-            self._credit, self._credited_at = min(BLIND_RATE / 12, self._credit + earned), now
+            self._credit = min(BLIND_RATE / 12, self._credit + earned)
+            self._credited_at = now
             room = self._credit
         else:
             self._write_off(now)

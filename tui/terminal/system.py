@@ -25,7 +25,8 @@ trap '' INT TERM HUP
 read -r _ && read -r place || exit 0
 [ -t 2 ] && stty sane <&2
 [ -t 2 ] && printf '\033[<u\033[?1049l\033[?25h' >&2
-[ -t 2 ] && printf '\033[?1000l\033[?1002l\033[?1003l\033[?2004l\033[m\n' >&2
+[ -t 2 ] && printf '\033[?%sl' 1000 1002 1003 1004 1006 1015 2004 2048 >&2
+[ -t 2 ] && printf '\033[?7h\033[m\n' >&2
 printf 'qmaze: this call never returned, and could not be stopped:\n  %s\n' "$place" >&2
 """
 
@@ -44,12 +45,6 @@ def no_collections() -> Iterator[None]:
 def state_folder() -> Path:
     chosen = Path(os.environ.get("XDG_STATE_HOME" if POSIX else "LOCALAPPDATA", ""))
     return (chosen if chosen.is_absolute() else Path("~/.local/state").expanduser()) / "qmaze"
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def stop_signals() -> list[int]:

@@ -155,9 +155,10 @@ class _Pen:
         elif x > self._x:
             text = f"\x1b[{x - self._x if x > self._x + 1 else ''}C{text}"
         wide = x + 1 < len(row) and not row[x + 1].text
-        self._x, self._y = x + 1, -1 if wide else y
+        self._x = x + 1
+        self._y = -1 if wide else y
         self._parts.append(text)
-        self.size += len(text) + 2 * (not text.isascii())
+        self.size += len(text.encode())
 
 
 @lru_cache(maxsize=4096)
