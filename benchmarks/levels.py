@@ -18,9 +18,9 @@ from benchmarks.common import PURE, UNSEEN_SEED, best_time, header, output, row
 from engine.errors import QmazeError
 from engine.game import campaign, rules
 from engine.game.answer import STEPS, Answer
-from engine.game.judge import ENOUGH, SEEDS, marks
+from engine.game.judge import marks
 from engine.game.level import Level
-from engine.game.search import every_turning, is_sure
+from engine.game.search import every_turning, wins
 
 RANDOM, MOST_CHEAPER = 100, 1000
 
@@ -30,11 +30,6 @@ def shares(level: Level, answer: Answer, seeds: int = 200) -> str:
     return (
         f"{sum(x.passed for x in found) / seeds:.1%} / {sum(x.better for x in found) / seeds:.0%}"
     )
-
-
-def wins(level: Level, answer: Answer) -> bool:
-    """On the judge's own seeds."""
-    return is_sure(level, answer, range(SEEDS), wins=True, slips=SEEDS - ENOUGH)
 
 
 def has_both_goals(level: Level, answer: Answer) -> bool:

@@ -14,9 +14,9 @@ from engine.exact.dynamic_programming import (
     evaluate,
     optimum,
     policy_iteration,
-    solve_reward_process,
     value_iteration,
 )
+from engine.exact.reward_process import solve_reward_process
 from engine.learners.actor_critic import ActorCritic
 from engine.learners.base import Learner
 from engine.learners.double_q import DoubleQ

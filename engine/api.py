@@ -54,6 +54,8 @@ def make_task(
     """Decide every setting, and build the MDP. With no world, the settings generate a maze."""
     algorithm = learners.load(algo) if algo else None  # first, as it may have settings of its own
     if told := {x: settings.pop(x) for x in ("legend", "start", "goal") if x in settings}:
+        if world is None or isinstance(world, World | Maze | MDP):
+            raise QmazeError(f"{min(told)}= is only for a file, an array or rows. Leave it out.")
         world = load_world(world, moves=settings.get("moves"), **told)
     options = {"algo": algo and learners.name_of(algo), **settings}
     return Task.make(as_world(world, settings.get("moves")), options, algorithm)

@@ -30,6 +30,17 @@ class TileError(QmazeError):
         return f"{'.'.join(filter(None, ('tiles', self.symbol, self.key)))}: {self.problem}"
 
 
+class ChangeError(QmazeError):
+    """A bad change of map, kept apart so that a file can point at it."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key, self.problem = key, problem
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.problem}"
+
+
 class Stuck(BaseException):
     """Thrown into a learner that does not return. Its own `except Exception` lets this through."""
 

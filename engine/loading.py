@@ -14,10 +14,9 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from engine import learners
 from engine.errors import QmazeError, SettingError
 from engine.options import SETTINGS
-from engine.settings import MAZE, Options, Settings
+from engine.settings import Settings
 from engine.support.extras import how_to_install
 from engine.support.files import replacing
 from engine.support.wording import did_you_mean, printable, quoted
@@ -28,14 +27,12 @@ from engine.worlds.formats.literals import in_memory
 from engine.worlds.formats.maze_file import pasted, read_maze
 from engine.worlds.formats.reading import Reading
 from engine.worlds.formats.source import Fault, decoded, read_bytes, within_limit
-from engine.worlds.formats.world_file import is_world_file, read_world, world_text
-from engine.worlds.from_gym.arguments import parse_gym_args
+from engine.worlds.formats.world_file import is_world_file, read_world
+from engine.worlds.formats.writing import world_text
 from engine.worlds.maze import Cell
-from engine.worlds.world import World
+from engine.worlds.world import GYM, World, is_gym
 
-__all__ = ["BUILT_IN_WORLDS", "load_world", "parse_gym_args", "save_world"]
-
-STDIN, _GYM = "-", "gym:"
+STDIN = "-"
 _PICTURES = b"\x89PNG", b"\xff\xd8\xff", b"GIF8"
 
 
@@ -58,14 +55,15 @@ def load_world(
     moves = moves and str(SETTINGS["moves"].parse(moves))
     name = _as_file(os.fspath(source)) if isinstance(source, PathLike) else source
     named = isinstance(name, str) and "\n" not in name.strip()
-    if gym_args and not (named and name.lower().startswith(_GYM)):
+    if gym_args and not (named and is_gym(name)):
         raise QmazeError("--gym-arg is only for --world gym:ID. Leave it out.")
     if not ((named and is_reserved(name)) or hasattr(source, "unwrapped")):
         return _from_file(name, how, moves) if named else _from_memory(source, how, moves)
     if legend is not None or how.ends:
-        raise QmazeError(f"{(*how.flags, '--legend')[0]} is only for --world FILE. Leave it out.")
-    if not named or name.lower().startswith(_GYM):
-        return _from_gym(name[len(_GYM) :] if named else source, gym_args or {})
+        given = how.flags[0] if how.flags else "--legend"
+        raise QmazeError(f"{given} is only for --world FILE. Leave it out.")
+    if not named or is_gym(name):
+        return _from_gym(name[len(GYM) :] if named else source, gym_args or {})
     text = (files(built_in) / f"{name.lower()}.toml").read_text("utf-8")
     return replace(read_world(text), name=name.lower())
 
@@ -83,7 +81,7 @@ def save_world(task: Task, path: str | PathLike[str]) -> None:
 
 
 def is_reserved(name: str) -> bool:
-    return name.lower() in BUILT_IN_WORLDS or name.lower().startswith(_GYM)
+    return name.lower() in BUILT_IN_WORLDS or is_gym(name)
 
 
 def _as_file(name: str) -> str:
@@ -106,7 +104,7 @@ def _cell(end: str, given: Cell | str) -> Cell:
 
 def _from_gym(env: Any, arguments: Mapping[str, Any]) -> World:
     if isinstance(task := getattr(getattr(env, "unwrapped", None), "task", None), Task):  # ours
-        settings = {**chosen_settings(task), "max_steps": task.settings.max_steps}
+        settings = {**task.chosen, "max_steps": task.settings.max_steps}
         return replace(task.world, settings=settings, generated=False, like_a_step=())
     try:
         from engine.worlds.from_gym.world import env_world, gym_world
@@ -118,8 +116,8 @@ def _from_gym(env: Any, arguments: Mapping[str, Any]) -> World:
 def _from_memory(grid: Any, how: Reading, moves: str | None) -> World:
     grid = np.asarray(grid) if hasattr(grid, "__array__") else grid
     if not isinstance(grid, str | list | tuple | np.ndarray):
-        kinds = "an array, a list of rows, a Maze, an MDP, an environment, a name or a path"
-        raise QmazeError(f"A {type(grid).__name__} is no world. Give {kinds}.")
+        kinds = "an array, a list of rows, an environment, a name or a path"
+        raise QmazeError(f"A {type(grid).__name__} is nothing to read a world from. Give {kinds}.")
     try:
         world = _parsed(grid, Path(), replace(how, from_python=True), moves)
     except Fault as fault:
@@ -168,7 +166,7 @@ def _parsed(contents: Any, path: Path, how: Reading, moves: str | None) -> World
 def _not_found(name: str) -> str:
     hint = did_you_mean(name.lower(), BUILT_IN_WORLDS, "")
     if name.rpartition("-v")[2].isdigit() and "-v" in name:
-        hint = f"Did you mean {printable(_GYM + name)}?"
+        hint = f"Did you mean {printable(GYM + name)}?"
     problem = f"no such file or world. {hint}".rstrip()
     return f"{problem}\nUse a file, gym:ID, or {', '.join(BUILT_IN_WORLDS)}."
 
@@ -187,21 +185,8 @@ def _text_of(task: Task, path: Path) -> str:
                 raise Fault(f"plain symbols cannot hold {what}. End the name with .toml.")
         text = f"{maze}\n"
     elif task.world.table is None:
-        text = world_text(maze, chosen_settings(task), changes)
+        text = world_text(maze, task.chosen, changes)
     else:
         raise Fault("a world file cannot hold Gymnasium's rules. Use .txt for the maze alone.")
     _parsed(text, path, Reading(), task.settings.moves)  # what reading would refuse is refused now
     return text
-
-
-def chosen_settings(task: Task) -> Options:
-    """The rules and learning settings that the world or the user set."""
-    names = {*task.world.settings_for(task.given), *task.given} - task.auto
-    if task.settings.algo not in learners.BUILT_IN:
-        names.discard("algo")
-    values = task.settings.options().items()
-    return {
-        name: each
-        for name, each in values
-        if name in names and name in SETTINGS and SETTINGS[name].group != MAZE
-    }

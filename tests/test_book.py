@@ -14,7 +14,8 @@ import engine
 from engine import QmazeError
 from engine.experiments import book, measures
 from engine.experiments.book.study import Study
-from engine.experiments.experiment import Experiment, Variant
+from engine.experiments.experiment import Experiment
+from engine.experiments.variant import Variant
 from tests.support.player import playing
 from tests.support.terminal import QMAZE
 

@@ -4,7 +4,7 @@ import pytest
 
 import engine
 from engine import learners
-from engine.loading import BUILT_IN_WORLDS
+from engine.worlds.built_in import BUILT_IN_WORLDS
 
 SEEDS = range(3)
 LONG = "--maze-seed 7"  # a 9×9 maze whose route is 28 moves

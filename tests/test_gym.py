@@ -14,7 +14,8 @@ import engine
 from engine import Event, QmazeError
 from engine.exact.arrival import success_chance
 from engine.gym import MazeEnv, env_policy
-from engine.loading import load_world, parse_gym_args
+from engine.loading import load_world
+from engine.worlds.from_gym.arguments import parse_gym_args
 
 
 def optimal_value(env, gamma):

@@ -272,3 +272,8 @@ def test_a_map_is_read_with_the_moves_that_are_used_on_it(tmp_path, stage):
     path.write_text(text)
     with pytest.raises(QmazeError, match="cannot be reached"):
         lessons.load(str(path))
+
+
+def test_a_mistake_is_given_its_line(mine):
+    with pytest.raises(QmazeError, match=r"mine.toml:11:1: part 1: seeds"):
+        mine("seeds = 3", "seeds = 0")

@@ -12,7 +12,8 @@ import engine
 from tests.support.player import playing
 from tui import lessons
 from tui.modes.lesson import LessonMode
-from tui.reports import figures, scenes, verdicts
+from tui.reports import figures, verdicts
+from tui.reports.labels import short
 from tui.state.tracked_run import TrackedRun
 from tui.style.text import THEME
 from tui.style.theme import ANSI, MONO, PALETTE, Ink, Theme, rgb, sgr
@@ -272,7 +273,7 @@ async def test_after_a_rewind_the_wave_can_arrive_again():
     [(-400, 3, "…"), (150, 2, "…"), (-15e4, 5, "−150k"), (20.47, 5, "20.5")],
 )
 def test_a_short_number_is_never_a_wrong_one(value, room, text):
-    assert scenes.short(value, room) == text
+    assert short(value, room) == text
 
 
 async def test_a_few_episodes_make_no_winner():

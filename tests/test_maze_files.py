@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import engine
 from engine import Maze, QmazeError
-from engine.loading import BUILT_IN_WORLDS, load_world, save_world
+from engine.loading import load_world, save_world
+from engine.worlds.built_in import BUILT_IN_WORLDS
 from tests.test_run import RULES
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)

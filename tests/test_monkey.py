@@ -11,7 +11,7 @@ from textual import events
 from engine.game import campaign
 from engine.learners import BUILT_IN
 from engine.learners.exploration import EXPLORATIONS
-from engine.loading import BUILT_IN_WORLDS
+from engine.worlds.built_in import BUILT_IN_WORLDS
 from tests.support.player import playing
 from tests.test_run import RULES
 from tui.modes.play.chapters import PlayMode

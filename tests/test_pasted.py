@@ -203,3 +203,22 @@ def test_an_environment_is_a_world_and_is_left_as_it_was():
 
 def test_an_empty_row_under_a_heading_is_kept():
     assert engine.load_world("0,1,2,3\nS,1,,\n,,,\n1,,,G").maze.lines == ("S#..", "....", "#..G")
+
+
+def test_a_cs188_grid_keeps_its_rules_in_a_world_file():
+    grid = " , , ,1\n ,#, ,-1\nS, , , \n"
+    Path("grid.toml").write_text(f'map = """\n{grid}"""')
+    assert engine.solve("grid.toml").value == engine.solve(grid).value == pytest.approx(0.9**4)
+
+
+@pytest.mark.parametrize("world", [None, engine.generate(3, 3)])
+def test_a_start_is_only_for_what_is_read(world):
+    with pytest.raises(engine.QmazeError, match="start= is only for a file"):
+        engine.start(world, start=(0, 0))
+
+
+def test_a_worlds_own_floor_gives_way_to_a_lower_epsilon_at_any_time():
+    Path("floor.toml").write_text('map = "S.G"\nepsilon-min = 0.5')
+    later = engine.make_task("floor.toml").changed(epsilon=0.2)
+    assert later.settings.epsilon_min == 0.2
+    assert engine.make_task("floor.toml", epsilon=0.2).settings.epsilon_min <= 0.2

@@ -13,8 +13,9 @@ import pytest
 import engine
 from engine.experiments import statistics
 from engine.experiments.claims import Claim
-from engine.experiments.experiment import Experiment, Variant
+from engine.experiments.experiment import Experiment
 from engine.experiments.measures import MEASURES
+from engine.experiments.variant import Variant
 from tests.support.terminal import QMAZE
 from tests.test_run import RULES
 

@@ -8,7 +8,8 @@ import pytest
 
 import engine
 from engine.exact.arrival import success_chance
-from engine.loading import BUILT_IN_WORLDS, load_world
+from engine.loading import load_world
+from engine.worlds.built_in import BUILT_IN_WORLDS
 
 
 def runs(name, seeds, **settings):

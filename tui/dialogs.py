@@ -72,7 +72,8 @@ class Form:
 
     def refuse(self, reason: str, name: str = "") -> None:
         names = [each.name for each in self.fields]
-        self.index, self.error = names.index(name) if name in names else self.index, reason
+        self.index = names.index(name) if name in names else self.index
+        self.error = reason
 
     def check(self) -> bool:
         """A bad value is refused where it stands."""

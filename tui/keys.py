@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from inspect import isawaitable
-from typing import TypeVar
 
 Action = Callable[[], object]  # it may be async
-Method = TypeVar("Method", bound=Callable[..., object])
 _SHOWN = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→", "f1": "F1"}
 _SHOWN |= {"pageup": "PgUp", "pagedown": "PgDn"}
 
@@ -45,7 +43,9 @@ class Key:
         return ("/" if names[0] == "+" else "").join(names) if self.takes_key else names[0]
 
 
-def key(names: str, label: str, help: str, group: Group = Group.HERE) -> Callable[[Method], Method]:
+def key[Method: Callable[..., object]](
+    names: str, label: str, help: str, group: Group = Group.HERE
+) -> Callable[[Method], Method]:
     """Bind a method to some keys. If it takes an argument, that is the key that was pressed."""
 
     def bind(method: Method) -> Method:

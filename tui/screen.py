@@ -76,7 +76,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def show(self, theme: Theme, eager: bool) -> None:
         THEME.set(theme)
-        controller, mode, (width, height) = self.controller, self.controller.mode, self.app.size
+        controller = self.controller
+        mode = self.controller.mode
+        (width, height) = self.app.size
         self.too_small.display = width < NARROWEST or height < LOWEST
         view = mode.view(eager)
         if not self.middle.has_class(view.layout):

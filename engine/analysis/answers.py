@@ -14,7 +14,8 @@ MOST_SWEEPS = 10**6
 def answer(task: Task, truth: Truth, policy: str, sweeps: int | None) -> tuple[Solution, str]:
     """The values, with the moves that are greedy on them; and what to call them."""
     mdp, rules = task.mdp, task.settings
-    chances, title = None, "The optimal policy" if sweeps is None else "Value iteration"
+    chances = None
+    title = "The optimal policy" if sweeps is None else "Value iteration"
     if policy != "optimal":
         epsilon = rules.epsilon if "epsilon" in task.given else rules.lasting_epsilon
         epsilon = 1.0 if policy == "random" else epsilon

@@ -33,10 +33,8 @@ Rounds = Iterator[list[Estimate]]
 
 def value_iteration(task: Task, exact: Solution) -> Rounds:
     """From V = 0. Each sweep is a contraction, so after k the error is within γᵏ of the first."""
-    gamma, sweeps = (
-        task.settings.gamma,
-        dynamic_programming.value_iteration(task.mdp, task.settings.gamma),
-    )
+    gamma = task.settings.gamma
+    sweeps = dynamic_programming.value_iteration(task.mdp, task.settings.gamma)
     solution = _from_values(task, np.zeros(task.mdp.states))
     bound = first = _error(task, solution.values, exact.values)
     while (error := _error(task, solution.values, exact.values)) > 1e-9 * first:

@@ -19,8 +19,9 @@ def other_target(run: Run, step: Step, earlier: Step | None = None) -> tuple[str
     if next_action == NONE and not terminated and other.on_policy:
         return None
 
-    table, first = run.learner.table, step.updates[:1]
-    if not run.algorithm.rule.learns_q or (first and first[0][1:3] != (move.state, move.action)):
+    table, first = run.learner.table, next(iter(step.updates), None)
+    elsewhere = first is not None and (first.state, first.action) != (move.state, move.action)
+    if elsewhere or not run.algorithm.rule.learns_q:
         return None  # there is no like target to compare
     row = list(table.q[move.next_state])
     for update in reversed(step.updates):

@@ -42,7 +42,7 @@ class Truth:
     def with_cap(self, max_steps: int) -> Truth:
         """The answers under another step cap, which has no bearing on the optimum."""
         other = copy(self)
-        other.max_steps = max_steps
+        other.max_steps, other._episodes = max_steps, {}
         for stale in "best_arrival", "optimum_avoids":
             vars(other).pop(stale, None)
         return other

@@ -69,7 +69,8 @@ def _by_transform(mdp: MDP, policy: Ints, max_steps: int) -> float | None:
     """
     bellman, n = Bellman.of(mdp), max_steps - 1
     chances = policies.only(policy[bellman.live], mdp.actions).T.astype(float)
-    scores, start = _scores(mdp)[bellman.live, policy[bellman.live]], mdp.start[bellman.live]
+    scores = _scores(mdp)[bellman.live, policy[bellman.live]]
+    start = mdp.start[bellman.live]
     tolerance = max(1e-8, 1e-14 * n)  # the nearer z is to 1, the more digits a solve loses
 
     averages: list[float] = []  # the latest partial sum, averaged 0, 1, 2… times with those before

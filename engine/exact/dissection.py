@@ -46,16 +46,15 @@ class Dissection:
         self._fronts: list[_Front] = []
         borders: list[Ints] = []  # of the groups whose parent is yet to come
         for k, (_, children) in enumerate(groups):
-            links, below = (
-                by_earlier[spans[k] : spans[k + 1]],
-                [borders.pop() for _ in range(children)],
-            )
+            links = by_earlier[spans[k] : spans[k + 1]]
+            below = [borders.pop() for _ in range(children)]
             touched = np.unique(np.concatenate([later[links], *below]))
             borders.append(touched[touched >= ends[k + 1]])
             states = np.concatenate([np.arange(ends[k], ends[k + 1]), borders[-1]])
             if len(states) ** 2 > _MOST_ENTRIES:
                 raise TooWideError
-            rows, columns = states.searchsorted(tails[links]), states.searchsorted(heads[links])
+            rows = states.searchsorted(tails[links])
+            columns = states.searchsorted(heads[links])
             cells = rows * (len(states) + 2) + columns
             within = [states.searchsorted(each) for each in below]
             self._fronts.append(_Front(slice(*ends[k : k + 2]), borders[-1], links, cells, within))

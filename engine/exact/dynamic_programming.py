@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from engine.errors import QmazeError
 from engine.exact.bellman import ALMOST_ONE, Bellman
+from engine.exact.validation import checked_gamma, checked_policy
 from engine.mdp import MDP, policies
-from engine.settings import CORE, Settings
+from engine.settings import Settings
 from engine.support.arrays import Flags, Floats, Ints
 from engine.support.wording import number
 
@@ -66,8 +67,8 @@ def evaluate(mdp: MDP, policy: ArrayLike, gamma: float, reward: Floats | None = 
     `policy` is an action for each state, or the chances of the actions as [state, action].
     `reward`, indexed [state, action], stands in for the MDP's own.
     """
-    bellman, gamma = Bellman.of(mdp), _checked(gamma)
-    chances = _chances(mdp, policy)[bellman.live].T
+    bellman, gamma = Bellman.of(mdp), checked_gamma(gamma)
+    chances = checked_policy(mdp, policy)[bellman.live].T
     paid = None if reward is None else (chances * reward[bellman.live].T).sum(axis=0)
     if gamma < 1:
         return bellman.spread(bellman.solve(chances, gamma, paid))
@@ -82,8 +83,8 @@ def action_values(mdp: MDP, values: Floats, gamma: float) -> Floats:
 
 def value_iteration(mdp: MDP, gamma: float, policy: ArrayLike | None = None) -> Iterator[Solution]:
     """V ← max Q, sweep after sweep from V = 0, without end. Given a policy, V ← Σ π Q instead."""
-    bellman, gamma = Bellman.of(mdp), _checked(gamma)
-    chances = None if policy is None else _chances(mdp, policy)[bellman.live].T
+    bellman, gamma = Bellman.of(mdp), checked_gamma(gamma)
+    chances = None if policy is None else checked_policy(mdp, policy)[bellman.live].T
     values = np.zeros(len(bellman.live))
     while True:
         q = bellman.backup(values, gamma)
@@ -111,10 +112,11 @@ def policy_iteration(
     real gain. So where values are too flat for float64, the arrows still lead to the goal.
     With `epsilon`, the policies are ε-greedy. `lookahead` sweeps speed up each improvement.
     """
-    bellman, gamma = Bellman.of(mdp), min(_checked(gamma), ALMOST_ONE)
+    bellman, gamma = Bellman.of(mdp), min(checked_gamma(gamma), ALMOST_ONE)
     policy = mdp.toward_goal if start is None else start
     allowed = mdp.allowed[bellman.live] if epsilon else None
-    at_random, seen = policies.uniform(mdp)[bellman.live].T if epsilon else None, set()
+    at_random = policies.uniform(mdp)[bellman.live].T if epsilon else None
+    seen = set()
     while (key := hash(policy.tobytes())) not in seen:  # rounding must not make it circle
         seen.add(key)
         choices = policy[bellman.live]
@@ -170,26 +172,6 @@ def closed_form(distance: ArrayLike, rules: Settings) -> Floats:
     return values
 
 
-def solve_reward_process(transitions: ArrayLike, rewards: ArrayLike, gamma: float) -> Floats:
-    """V = (I − γP)⁻¹R for your own P and R. An end state leads to itself and pays 0."""
-    gamma = _checked(gamma)
-    try:
-        p, r = np.array(transitions, dtype=float), np.array(rewards, dtype=float)
-    except TypeError, ValueError:
-        raise QmazeError("P and R must be arrays of numbers, with rows of one length.") from None
-    if r.ndim != 1 or p.shape != (r.size, r.size) or not r.size:
-        raise QmazeError(f"P must be n×n and R have n entries, not {p.shape} and {r.shape}.")
-    if not np.isfinite(r).all():
-        raise QmazeError("R holds a value that is not a finite number.")
-    _check_rows("P", p)
-    ends = np.flatnonzero((p.diagonal() == 1) & (r == 0))
-    p[ends] = 0.0
-    matrix = np.eye(r.size) - gamma * p
-    if gamma == 1 and np.linalg.matrix_rank(matrix) < r.size:
-        raise QmazeError("With γ = 1, every state must lead to an end state. Use a γ below 1.")
-    return np.linalg.solve(matrix, r).astype(float)
-
-
 def _tidied(values: Floats) -> Floats:
     """To 13 significant digits, so that a whole number of steps reads as one."""
     with np.errstate(divide="ignore"):
@@ -202,32 +184,3 @@ def _improved(choices: Ints, q: Floats) -> Ints:
     kept = q[choices, np.arange(len(choices))]
     gains = q.max(axis=0) - kept > _ROUNDING * np.abs(kept)
     return np.where(gains, q.argmax(axis=0), choices)
-
-
-def _checked(gamma: float) -> float:
-    return float(CORE["gamma"].parse(gamma))
-
-
-def _chances(mdp: MDP, policy: ArrayLike) -> Floats:
-    table = np.asarray(policy)
-    if table.shape == (mdp.states,):
-        table = policies.only(table, mdp.actions)
-    if table.shape != (mdp.states, mdp.actions):
-        raise QmazeError(f"A policy needs the shape ({mdp.states},) or {mdp.states, mdp.actions}.")
-    chances = table.astype(float)
-    _check_rows("the policy", np.where(mdp.live[:, None], chances, 1 / mdp.actions))
-    if len(barred := np.argwhere((chances > 0) & ~mdp.allowed)):
-        raise QmazeError(
-            "In state {} the policy takes action {}, which is not allowed.".format(*barred[0])
-        )
-    return chances
-
-
-def _check_rows(name: str, chances: Floats) -> None:
-    valid = (chances >= 0).all(axis=1) & (np.abs(chances.sum(axis=1) - 1) <= 1e-8)
-    if not valid.all():
-        row = int(valid.argmin())
-        raise QmazeError(
-            f"Row {row} of {name} is {chances[row].tolist()}. "
-            "Its probabilities must each be from 0 to 1, and sum to 1."
-        )

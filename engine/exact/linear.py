@@ -78,10 +78,8 @@ class _Round:
         nth = np.arange(len(first)) - (outs[self._into].cumsum() - outs[self._into])[first]
         second = (outs.cumsum() - outs)[self._into[first]] + nth
         elsewhere = self._source[first] != self._target[second]  # staying put needs no link
-        self._first, self._second = (
-            first[elsewhere].astype(np.int32),
-            second[elsewhere].astype(np.int32),
-        )
+        self._first = first[elsewhere].astype(np.int32)
+        self._second = second[elsewhere].astype(np.int32)
 
         size = len(self._staying)
         tails = np.concatenate([place[tails[self._kept]], self._source[self._first]])

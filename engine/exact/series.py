@@ -18,7 +18,9 @@ class Series:
 
     def solve(self, weights: Floats, leaks: Floats, rewards: Floats) -> Floats:
         leaving = leaks + summed(self._tails, weights, self._size)
-        weights, term, ending = weights / leaving[self._tails], rewards / leaving, leaks / leaving
+        weights = weights / leaving[self._tails]
+        term = rewards / leaving
+        ending = leaks / leaving
         values, going_on = np.zeros_like(term), np.ones_like(ending)
         for _ in range(_MOST_TERMS):
             values, going_on = values + term, going_on - ending

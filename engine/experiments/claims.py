@@ -39,6 +39,13 @@ class Claim:
     def measures(self) -> set[Measure]:
         return {each for each in (self.measure, self.target) if isinstance(each, Measure)}
 
+    def holds(self, figures: Figures) -> bool:
+        compare = COMPARISONS[TRENDS.get(self.relation, self.relation)]
+        return all(
+            compare(figures[label][self.measure], target, self.within)
+            for label, target in self._targets(figures)
+        )
+
     def verdicts(self, figures: Figures, doubts: Figures) -> Iterator[Verdict]:
         """`doubts` are the half-widths of the figures' 95% intervals."""
         comparison = TRENDS.get(self.relation, self.relation)

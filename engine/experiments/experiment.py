@@ -3,119 +3,25 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from engine.api import make_task
 from engine.errors import QmazeError
-from engine.experiments import measures
+from engine.experiments.attempt import Plan, Result, attempt
 from engine.experiments.charts import Series
 from engine.experiments.claims import Claim, Verdict
 from engine.experiments.jobs import Jobs
-from engine.experiments.measures import CURVES, Measure
+from engine.experiments.measures import Measure
 from engine.experiments.measures.curves import Trace, evenly
 from engine.experiments.statistics import Estimate, RunningCurve
-from engine.experiments.trial import CHECKPOINTS, Monitoring, Trial, Truths
-from engine.settings import CORE, Options, Settings
+from engine.experiments.variant import Variant
+from engine.settings import CORE
 from engine.support.arrays import Floats
-from engine.training.run import Run
-from engine.training.task import Task
-from engine.worlds.world import World
 
 _SMALL, _MOST_IN_A_BATCH = 300, 25  # states, and runs
-
-
-@dataclass(frozen=True)
-class Variant:
-    """A world, and the settings to learn it with."""
-
-    label: str
-    world: World | None  # with none, the settings generate a maze
-    settings: Options
-    walk: tuple[int, ...] = ()  # actions that are taken by hand, before the learner has its turn
-
-    @property
-    def seed(self) -> int:
-        inherited = self.world.settings if self.world else {}
-        return int(CORE["seed"].parse({**inherited, **self.settings}.get("seed", Settings.seed)))
-
-    def task(self, seed_offset: int = 0) -> Task:
-        return make_task(self.world, **{**self.settings, "seed": self.seed + seed_offset})
-
-    def start(self, seed_offset: int = 0) -> Run:
-        """A run that has yet to choose a move. Offset 0 is the one to watch."""
-        return self.begun(self.task(seed_offset))
-
-    def begun(self, task: Task) -> Run:
-        run = Run(task)
-        for action in self.walk:
-            run.step(action)
-        return run
-
-
-@dataclass(frozen=True)
-class Result:
-    """Of one run. If it raised, there is only the error."""
-
-    settings: Options = field(default_factory=dict)
-    measured: Options = field(default_factory=dict)  # by the measure's name
-    traces: dict[str, Trace] = field(default_factory=dict)  # by the curve's name
-    error: str | None = None
-
-    @classmethod
-    def of_failure(cls, error: BaseException) -> Result:
-        if isinstance(error, BrokenExecutor):
-            return cls(error="its worker process died: it crashed, or ran out of memory.")
-        return cls(
-            error=str(error)
-            if isinstance(error, QmazeError)
-            else f"{type(error).__name__}: {error}"
-        )
-
-
-class Plan(NamedTuple):
-    """What to note of each run. It is all names, so that it can go to another process."""
-
-    measures: Sequence[str] = ()
-    curves: Sequence[tuple[str, str]] = ()  # each one's name, and the unit that it runs along
-    points: int = CHECKPOINTS  # in a curve
-    until: str = ""  # a measure which ends a run as soon as it is true
-
-    def result_of(self, run: Run, truths: Truths) -> Result:
-        wanted = [each for name in self.measures if (each := measures.named(name))]
-        curves = [CURVES[name] for name in dict(self.curves)]
-        gauges = dict.fromkeys(
-            [*(x for each in wanted for x in each.gauges), *(x for c in curves for x in c.gauges)]
-        )
-        by_step = {x for name, unit in self.curves if unit == "step" for x in CURVES[name].gauges}
-        by_step |= {x for each in wanted if each.by_step for x in each.gauges}
-        until, counts = measures.named(self.until), any(each.counts_updates for each in wanted)
-        trial = Trial(
-            run,
-            Monitoring(gauges, self.points, until.read if until else None, counts, by_step),
-            truths,
-        )
-        return Result(
-            run.settings.options(),
-            {each.name: each.read(trial) for each in wanted},
-            {each.name: each.read(trial).thinned(20 * self.points) for each in curves},
-        )
-
-
-def attempt(variant: Variant, seed_offsets: range, plan: Plan) -> list[Result]:
-    """Train some runs. If one raises, that is its result, and the others go on."""
-    results, truths, task = [], Truths(), None
-    for offset in seed_offsets:
-        try:
-            task = task.reseeded(variant.seed + offset) if task else variant.task(offset)
-            results.append(plan.result_of(variant.begun(task), truths))
-        except Exception as error:
-            results.append(Result.of_failure(error))
-    return results
 
 
 class Runs:

@@ -3,9 +3,6 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
 class Jobs[Result]:

@@ -1,24 +1,27 @@
 """The parts that every experiment's file has: variants, measures and claims."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from engine import learners
 from engine.exact.dynamic_programming import optimum
 from engine.experiments import measures
 from engine.experiments.claims import COMPARISONS, TRENDS, Claim
-from engine.experiments.experiment import Variant
 from engine.experiments.measures import MEASURES, Measure
-from engine.loading import BUILT_IN_WORLDS, load_world
+from engine.experiments.variant import Variant
+from engine.loading import load_world
 from engine.options import checked
 from engine.settings import Options, Settings
 from engine.support.wording import quoted
+from engine.worlds.built_in import BUILT_IN_WORLDS
 from engine.worlds.formats.maze_file import pasted, read_maze
 from engine.worlds.formats.reading import Reading
 from engine.worlds.formats.source import Fault
 from engine.worlds.formats.toml import Section
-from engine.worlds.world import World
+from engine.worlds.world import World, is_gym
 
 WORLD_KEYS = "world", "map"
+_NO_CODE = f"this file never loads code. Use one of {', '.join(learners.BUILT_IN)}."
 _NUMBERS = [name for name, each in MEASURES.items() if each.kind != "word"]
 
 
@@ -29,7 +32,8 @@ def read_measure(section: Section, name: str) -> Measure:
         raise section.refusal(
             f"{quoted(name, 50)} is no part of a curve. "
             'Write it as "goals at step 1000", "steps over episodes 2 to 50" '
-            'or "reward over all episodes".'
+            'or "reward over all episodes".',
+            "measure",
         )
     return MEASURES[section.among("measure", name, _NUMBERS)]
 
@@ -41,10 +45,12 @@ def read_variants(
     variants: dict[str, Variant] = {}
     for section in part.sections("variant", 1, most):
         if (length := len(section.line("label"))) > longest_label:
-            raise section.refusal(f"label has {length} characters. Use at most {longest_label}.")
+            raise section.refusal(
+                f"label has {length} characters. Use at most {longest_label}.", "label"
+            )
         variant = read_variant(section, part, folder, shared)
         if variants.setdefault(variant.label, variant) is not variant:
-            raise section.refusal(f"there is already a variant called {variant.label!r}.")
+            raise section.refusal(f"there is already a variant called {variant.label!r}.", "label")
     return tuple(variants.values())
 
 
@@ -56,10 +62,8 @@ def read_variant(section: Section, part: Section, folder: Path, shared: Options)
     moves = settings.get("moves")
     world = read_its_world(section, folder, moves) or read_its_world(part, folder, moves)
     variant = Variant(section.line("label"), world, settings)
-    if ":" in variant.settings.get("algo", ""):
-        known = ", ".join(learners.BUILT_IN)
-        raise section.refusal(f"algo: this file never loads code. Use one of {known}.")
     with section.blamed():
+        learners.built_in_name(settings.get("algo", Settings.algo), _NO_CODE)
         task = variant.task()
         if task.settings.gamma == 1:
             optimum(task.mdp, 1.0)  # refuses rewards that add up without bound
@@ -69,14 +73,14 @@ def read_variant(section: Section, part: Section, folder: Path, shared: Options)
 def read_settings(section: Section, options: Options) -> Options:
     for name, value in options.items():
         if isinstance(value, list | dict):
-            raise section.refusal(f"{name!r:.40} must be one value, not a list or a table.")
+            raise section.refusal(f"{name!r:.40} must be one value, not a list or a table.", name)
     with section.blamed():
         return checked(options)
 
 
 def read_its_world(section: Section, folder: Path, moves: str | None) -> World | None:
     if all(key in section for key in WORLD_KEYS):
-        raise section.refusal("it has both a world and a map. Keep one.")
+        raise section.refusal("it has both a world and a map. Keep one.", "map")
     if "map" in section:
         return _drawn_world(section, moves)
     return _named_world(section, folder, moves) if "world" in section else None
@@ -85,15 +89,15 @@ def read_its_world(section: Section, folder: Path, moves: str | None) -> World |
 def _drawn_world(section: Section, moves: str | None) -> World:
     how = Reading(rules=Settings(moves=moves or Settings.moves))
     try:
-        return World(read_maze(pasted(section.get("map", str)), how).maze)
+        return replace(read_maze(pasted(section.get("map", str)), how), note="")
     except Fault as fault:
         raise section.refusal(str(fault.within("map"))) from None
 
 
 def _named_world(section: Section, folder: Path, moves: str | None) -> World:
     name = section.line("world")
-    if name.lower().startswith("gym:"):
-        raise section.refusal("world: this file never loads code, and gym: would.")
+    if is_gym(name):
+        raise section.refusal("world: this file never loads code, and gym: would.", "world")
     with section.blamed():
         source = name if name.lower() in BUILT_IN_WORLDS else folder / name
         return load_world(source, moves=moves)
@@ -104,12 +108,13 @@ def read_claim(claim: Section, labels: tuple[str, ...]) -> Claim:
     relations = [key for key in ("trend", *COMPARISONS) if key in claim]
     if len(relations) != 1:
         raise claim.refusal(f"give exactly one of {', '.join(COMPARISONS)} or trend.")
-    measure, subjects = read_measure(claim, claim.line("measure")), read_subjects(claim, labels)
+    measure = read_measure(claim, claim.line("measure"))
+    subjects = read_subjects(claim, labels)
     within = abs(claim.number("within")) if "within" in claim else 0.0
     (relation,) = relations
     if relation == "trend":
         if len(subjects) < 2:
-            raise claim.refusal("a trend needs two or more variants.")
+            raise claim.refusal("a trend needs two or more variants.", "trend")
         trend = claim.among("trend", claim.line("trend"), TRENDS)
         return Claim(measure, subjects, trend, None, within)
     named = isinstance(claim.table[relation], str)

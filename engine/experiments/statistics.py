@@ -72,7 +72,9 @@ class RunningCurve:
     def add(self, curve: Floats) -> None:
         """Curves may differ in length. Only the part that they all have is kept."""
         points = min(len(curve), len(self.mean))
-        curve, self.mean, self._squares = curve[:points], self.mean[:points], self._squares[:points]
+        curve = curve[:points]
+        self.mean = self.mean[:points]
+        self._squares = self._squares[:points]
         self.count += 1
         surprise = curve - self.mean
         self.mean = self.mean + surprise / self.count

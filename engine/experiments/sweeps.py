@@ -13,11 +13,13 @@ import numpy as np
 from engine import learners
 from engine.api import Place, as_world
 from engine.errors import QmazeError, SettingError
+from engine.experiments.attempt import Plan
 from engine.experiments.charts import Chart, level
-from engine.experiments.experiment import Experiment, Plan, Runs, Variant
+from engine.experiments.experiment import Experiment, Runs
 from engine.experiments.measures import CURVES, MEASURES, NEVER
 from engine.experiments.measures.curves import UNITS
 from engine.experiments.statistics import Estimate, mean_of, share_of
+from engine.experiments.variant import Variant
 from engine.options import ONE_OVER_N, SETTINGS, averages, known_to
 from engine.settings import Options, Setting, find, plain_name
 from engine.support import html
@@ -55,8 +57,8 @@ class Sweep(Experiment):
     ) -> None:
         listed = {plain_name(name): _listed(name, values) for name, values in axes.items()}
         fixed = {plain_name(name): value for name, value in options.items() if value is not None}
-        for name in listed.keys() & {*fixed, "world" if world is not None else ""}:
-            raise SettingError(name, "is both swept and fixed. Keep one.")
+        if both := listed.keys() & {*fixed, "world" if world is not None else ""}:
+            raise SettingError(min(both), "is both swept and fixed. Keep one.")
         algos = listed.get("algo", [fixed.get("algo")])
         loaded = {each: learners.load(each or "q-learning") for each in algos}
         known = known_to(*loaded.values())

@@ -42,7 +42,9 @@ class Trial:
     """Measures read this."""
 
     def __init__(self, run: Run, monitoring: Monitoring, truths: Truths | None = None) -> None:
-        self.run, self._monitoring, self._truths = run, monitoring, {} if truths is None else truths
+        self.run = run
+        self._monitoring = monitoring
+        self._truths = {} if truths is None else truths
         self.updates, self._cut_short, self._due = 0, False, run.steps + 10
         self._assessed: Assessment | None = None
         self._truth = self.truth_at(run.task.stage)  # if there is none, that is better found now
@@ -68,10 +70,11 @@ class Trial:
             self._readings[gauge].append((episode, step, gauge(self)))
 
     def _train(self, episodes: int, steps: int) -> None:
-        run, (_, _, until, counts, by_step) = self.run, self._monitoring
+        run, until, by_step = self.run, self._monitoring.until, self._monitoring.by_step
         while run.episodes < episodes and run.steps < steps and not self._cut_short:
-            before, left = run.episodes, min(steps, self._due if by_step else steps) - run.steps
-            if counts:
+            before = run.episodes
+            left = min(steps, self._due if by_step else steps) - run.steps
+            if self._monitoring.counts_updates:
                 run.record(log := list[Update]())
                 run.advance(min(left, _LOGGED_STEPS), before + 1)
                 self.updates += len(log)

@@ -1,7 +1,6 @@
 """Finding a level: one of the campaign by name or number, a day's puzzle, or anybody's by path."""
 
 import datetime
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +9,8 @@ from engine.errors import QmazeError
 from engine.game.daily import puzzle
 from engine.game.level import Level, Source
 from engine.game.reading import read
-from engine.support.wording import did_you_mean, quoted
+from engine.support.files import names_a_file
+from engine.support.wording import did_you_mean, no_such
 from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.toml import Section
 
@@ -45,14 +45,13 @@ def load(name: str) -> Level:
         return read(Source(key, read_text(paths[key]), str(paths[key].parent), ours=True))
     if (day := _day(key)) is not None:
         return puzzle(day)
-    if key.endswith(".toml") or "/" in key or os.path.lexists(name):
+    if names_a_file(name):
         try:
             text = read_text(Path(name))
         except Fault as fault:
             raise fault.within(name) from None
         return read(Source(name, text, str(Path(name).absolute().parent)))
-    problem = f"There is no level or file called {quoted(name)}. {did_you_mean(key, paths, '')}"
-    raise QmazeError(f"{problem.rstrip()}\nUse {', '.join(paths)}, daily, or FILE.toml.")
+    raise QmazeError(no_such("level", name, did_you_mean(key, paths, ""), [*paths, "daily"]))
 
 
 def _day(name: str) -> datetime.date | None:

@@ -11,11 +11,11 @@ from random import Random
 from engine.experiments.experiment import Experiment
 from engine.experiments.measures import MEASURES
 from engine.game.answer import Answer
-from engine.game.judge import ENOUGH, SEEDS
+from engine.game.judge import SEEDS
 from engine.game.level import Level, Source
 from engine.game.reading import read
 from engine.game.rules import written
-from engine.game.search import every_turning, is_sure
+from engine.game.search import every_turning, is_sure, wins
 from engine.worlds.formats.source import read_text
 from engine.worlds.formats.toml import Section
 
@@ -37,9 +37,7 @@ def puzzle(day: datetime.date) -> Level:
 def _solution(level: Level) -> Answer | None:
     """A sure one, if nothing cheaper would get past the judge."""
     for cost, answers in groupby(islice(every_turning(level), _ANSWERS_TRIED), level.cost):
-        passing = (
-            x for x in answers if is_sure(level, x, range(SEEDS), wins=True, slips=SEEDS - ENOUGH)
-        )
+        passing = (x for x in answers if wins(level, x))
         if (first := next(passing, None)) is None:
             continue
         candidates = chain([first], passing) if cost >= _LEAST_PAR else ()

@@ -41,8 +41,8 @@ def marks(
         for done, seed in enumerate(seeds, 1):
             before_a_run()
             experiment.run(seeds=done)
-            for runs in (each for each in experiment.results if each.errors):
-                raise QmazeError(runs.errors[0])
+            if errors := [error for runs in experiment.results for error in runs.errors]:
+                raise QmazeError(errors[0])
             figures = {
                 runs.variant.label: {x: runs.values(x.name)[-1] for x in experiment.measures}
                 for runs in experiment.results
@@ -59,9 +59,7 @@ def marks(
 
 
 def _meets(goal: Goal, figures: Figures) -> bool:
-    return all(
-        verdict.holds for claim in goal.claims for verdict in claim.verdicts(figures, figures)
-    )
+    return all(claim.holds(figures) for claim in goal.claims)
 
 
 @dataclass(frozen=True)

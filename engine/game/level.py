@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.experiments.claims import Claim
-from engine.experiments.experiment import Variant
+from engine.experiments.variant import Variant
 from engine.game import code
 from engine.game.answer import STEPS, Answer
 from engine.learners.base import Learner

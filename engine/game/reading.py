@@ -6,15 +6,15 @@ from pathlib import Path
 
 from engine import learners
 from engine.errors import QmazeError
-from engine.experiments.experiment import Variant
 from engine.experiments.reading import read_claim, read_settings, read_variant
+from engine.experiments.variant import Variant
 from engine.game.answer import NAMED_TILES, Answer, tile_name
 from engine.game.level import LEARNER, YOU, Goal, Knob, Level, Note, Source
 from engine.game.rules import read_answer
 from engine.options import SETTINGS
 from engine.settings import MAZE, RULES, Options, Settings, find
 from engine.training.task import Task
-from engine.worlds.formats.source import Fault, numbered
+from engine.worlds.formats.source import Fault
 from engine.worlds.formats.toml import Section
 from engine.worlds.formats.world_file import read_layout
 from engine.worlds.tiles import KEYS
@@ -34,11 +34,12 @@ _MOST_KNOBS, _MOST_VALUES, _MOST_STATES = 6, 20, 10_000
 _FOLLOWERS = {"alpha": "alpha_final", "epsilon": "epsilon_min", "temperature": "temperature_min"}
 # Measures that come out of the rewards and γ, which a player who sets those could simply buy.
 _DISCOUNTED = "value|return|bias|error|mistakes|solved|right-arrows|closed|positive"
+_NO_CODE = "a level never loads code this way. Make it a rule level."
 
 
 def read(source: Source) -> Level:
     try:
-        return _level(Section.of(source.text, numbered(source.text)), source)
+        return _level(Section.of(source.text), source)
     except Fault as fault:
         raise fault.within(source.name) from None
 
@@ -94,11 +95,11 @@ def _start(file: Section, folder: Path, forced: Options) -> Task:
     own = "map" in file or "states" in file
     if own and "world" in file:
         raise file.fault("world", "it names a world, and has one of its own. Keep one.")
-    for key in (x for x in ("tiles", "push", "change", "start") if x in file and not own):
-        raise file.fault(key, "this needs a map or states in the same file.")
+    if not own and (strays := file.table.keys() & {"tiles", "push", "change", "start"}):
+        raise file.fault(min(strays), "this needs a map or states in the same file.")
     named = replace(file, table={key: file.table[key] for key in file.table.keys() & {"world"}})
-    if ":" in settings.get("algo", ""):
-        raise section.fault("algo", "a level never loads code this way. Make it a rule level.")
+    with section.blamed():
+        learners.built_in_name(settings.get("algo", Settings.algo), _NO_CODE)
     if own:
         world = read_layout(file, settings.get("moves", Settings.moves))
         variant = Variant(LEARNER, world, settings)
@@ -153,9 +154,7 @@ def _knob(key: str, values: list[object], task: Task) -> Knob:
     setting = find(key, SETTINGS)
     parsed = list(dict.fromkeys(map(setting.parse, values)))
     if setting.name == "algo":
-        if any(":" in str(each) for each in parsed):
-            raise QmazeError("algo: a level never loads code this way. Make it a rule level.")
-        parsed = [learners.canonical(str(each)) for each in parsed]
+        parsed = [learners.built_in_name(str(each), _NO_CODE) for each in parsed]
     if setting.group == RULES and task.world.table:
         raise QmazeError(f"{key}: this world has its own rules.")
     ordered = parsed if isinstance(setting.default, str) else sorted(parsed)

@@ -95,7 +95,7 @@ def check(level: Level, answer: Answer) -> None:
     """Refuse an answer that breaks a rule, with the rule."""
     if answer.file and not level.starter:
         raise QmazeError(f"This level takes no file. {allowed(level)}")
-    if answer.file and not os.path.isfile(answer.file):  # noqa: PTH113 (Path's raises for a long name)
+    if answer.file and not Path(answer.file).is_file():
         raise QmazeError(f"There is no file {quoted(answer.file, 200)}.")
     if set(answer.walk) - set(STEPS):
         raise QmazeError("A walk is made of the letters U, D, L and R.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from engine.game.answer import Answer
-from engine.game.judge import marks
+from engine.game.judge import ENOUGH, SEEDS, marks
 from engine.game.level import Level
 
 
@@ -25,3 +25,8 @@ def is_sure(level: Level, answer: Answer, seeds: range, *, wins: bool, slips: in
         if slips < 0 or mark.error:
             return False
     return True
+
+
+def wins(level: Level, answer: Answer) -> bool:
+    """On the judge's own seeds."""
+    return is_sure(level, answer, range(SEEDS), wins=True, slips=SEEDS - ENOUGH)

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.analysis.diagnosis import diagnose
 from engine.experiments.claims import Claim, Figures
-from engine.experiments.experiment import Variant
 from engine.experiments.measures import MEASURES, Measure
 from engine.experiments.trial import Monitoring, Trial
+from engine.experiments.variant import Variant
 from engine.game.answer import Answer
 from engine.game.level import LEARNER, YOU, Level
 from engine.mdp import Route
@@ -26,9 +26,7 @@ def failed(
     if level.kind == "fog":
         return _in_fog(level, answer, figures)
     it = Trial(variants[0].start(seed), Monitoring())
-    missed = [
-        x for x in level.goal.claims if not all(v.holds for v in x.verdicts(figures, figures))
-    ]
+    missed = [x for x in level.goal.claims if not x.holds(figures)]
     blameless, route = _fault_of_the_task(it), it.assessment.progress.route
     explored_badly = all(each.measure.name == "late-reward" for each in missed)
     if explored_badly and route.outcome == "goal" and it.run.task.maze:
@@ -77,7 +75,8 @@ def _fault_of_the_learner(it: Trial) -> str:
 
 def _deed(task: Task, route: Route) -> str:
     assert task.maze is not None
-    place, symbol = task.place(route.states[-1]), task.maze[task.maze.cell(route.states[-1])]
+    place = task.place(route.states[-1])
+    symbol = task.maze[task.maze.cell(route.states[-1])]
     if route.outcome == "goal":
         return f"take {count(route.moves, 'move')} to {symbol}"
     if route.outcome == "loop":

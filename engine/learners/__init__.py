@@ -36,17 +36,26 @@ BUILT_IN = {
 PARAMETERS = {name: each for known in BUILT_IN.values() for name, each in known.parameters.items()}
 
 
-__all__ = ["BUILT_IN", "PARAMETERS", "Algorithm", "canonical", "load", "name_of"]
+__all__ = ["BUILT_IN", "PARAMETERS", "Algorithm", "built_in_name", "canonical", "load", "name_of"]
 
 
 def canonical(algo: str) -> str:
     """A built-in name, however it was typed; or FILE.py:Class as it is. Loads no code."""
+    return algo if ":" in algo else _known(algo, [*BUILT_IN, "or FILE.py:Class"])
+
+
+def built_in_name(algo: str, why_no_code: str) -> str:
+    """For a file, which never runs code by being opened."""
     if ":" in algo:
-        return algo
+        raise SettingError("algo", why_no_code)
+    return _known(algo, [*BUILT_IN])
+
+
+def _known(algo: str, choices: list[str]) -> str:
     name = algo.lower().replace("_", "-").replace("+", "-plus")
     if name not in BUILT_IN:
         problem = f"{algo!r} is unknown. {did_you_mean(name, BUILT_IN, '')}".rstrip()
-        raise SettingError("algo", f"{problem}\nUse {', '.join(BUILT_IN)}, or FILE.py:Class.")
+        raise SettingError("algo", f"{problem}\nUse {', '.join(choices)}.")
     return name
 
 

@@ -97,9 +97,9 @@ class Learner:
         return self.update_note if updated else ""
 
     def alpha_for(self, state: State, action: Action, later: int = 0) -> float:
-        """The step size for a move other than the latest, which differs only where α is 1/n.
+        """α for this move, which is 1/n under `sample_average`.
 
-        It has been made `later` times since the one that is being learned from.
+        The move may have been made `later` times since the one that is being learned from.
         """
         if self.times_taken is None:
             return self.alpha

@@ -43,7 +43,8 @@ class DynaQPlus(DynaQ):
             # In a new state, it supposes that each move stays put and pays nothing.
             for each in self.table.rows[state].actions:
                 self.tried.append((state, each))
-                self.model[state, each], self.last_made[state, each] = (0.0, state, False), 0
+                self.model[state, each] = (0.0, state, False)
+                self.last_made[state, each] = 0
         self.model[state, action] = reward, next_state, terminated
         self.last_made[state, action] = self.time
 

@@ -195,7 +195,8 @@ EXPLORATIONS: Final[dict[str, type[Exploration]]] = {
 
 def softmax(row: Row, temperature: float) -> list[float]:
     """π(a) ∝ exp(Q(S, a) / τ). Taking the best value off first keeps exp from overflowing."""
-    weights, total = [math.exp((value - row.best_value) / temperature) for value in row.q], 0.0
+    weights = [math.exp((value - row.best_value) / temperature) for value in row.q]
+    total = 0.0
     for weight in weights:
         total += weight
     return [weight / total for weight in weights]

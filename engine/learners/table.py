@@ -7,10 +7,11 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.support.arrays import PIECE, Floats
+from engine.support.arrays import Floats
 from engine.support.native import Action, State
 
 _LOWEST: Final = -1e999
+_ROWS_AT_A_TIME: Final = 4096  # made into lists, so that other threads get a turn
 _UNTOLD: Final = 1e999
 BARRED: Final = -1e300  # Q of an action that is not allowed: never the max, and 0 times it is 0
 
@@ -59,8 +60,8 @@ class Table:
         self.name = name
         self.actions: list[int] = list(range(start.shape[1]))
         self.q: list[list[float]] = []
-        for first in range(0, len(start), PIECE):
-            self.q += start[first : first + PIECE].tolist()
+        for first in range(0, len(start), _ROWS_AT_A_TIME):
+            self.q += start[first : first + _ROWS_AT_A_TIME].tolist()
         self.rows: list[Row] = [Row(q, self.actions) for q in self.q]
         self.log: list[Update] | None = None  # set while a step is being explained
         self._alone = [[action] for action in self.actions]

@@ -73,10 +73,8 @@ class MDP:
             terminated, event = np.asarray(event), None
         given = Arrays.of(prob, next_state, reward, event, start, live, noise)
         if event is None:
-            terminated, success = (
-                given.flags("terminated", terminated),
-                given.flags("success", success),
-            )
+            terminated = given.flags("terminated", terminated)
+            success = given.flags("success", success)
             given.event = np.select([success, terminated], [Event.GOAL, Event.END]).astype(np.uint8)
         given.restrict(allowed)
         given.check(len(Event))

@@ -106,13 +106,16 @@ def restore(moment: Snapshot) -> Run:
             int(facts["last_action"]),
             float(facts["last_reward"]),
         )
-    run.episodes, run.goals, run.by_hand = facts["episodes"], facts["goals"], facts["by_hand"]
+    run.episodes = facts["episodes"]
+    run.goals = facts["goals"]
+    run.by_hand = facts["by_hand"]
     run.steps_before = facts["steps"] - episode.length
     run.falls_before = facts["falls"] - episode.falls
     run.marks = [(int(number), str(what)) for number, what in facts["marks"]]
 
     environment.earlier_visits = visits
-    environment.starts.position, environment.noise.position = facts["starts"], facts.get("noise", 0)
+    environment.starts.position = facts["starts"]
+    environment.noise.position = facts.get("noise", 0)
     history.stride, chunks = facts["history"]
     history.fresh, history.tail = fresh.tolist(), tail.reshape(-1, len(COLUMNS))
     history.chunks = rest[:chunks]

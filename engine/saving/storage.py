@@ -142,7 +142,8 @@ def _with_learner(groups: list[list[Snapshot]], algo: Algo) -> list[Group]:
             [replace(x, task=learned_by(x.task, loaded)) if is_named(x) else x for x in group]
             for group in groups
         ]
-        groups.insert(0, groups.pop([any(map(is_named, each)) for each in groups].index(True)))
+        place = next(at for at, group in enumerate(groups) if any(map(is_named, group)))
+        groups.insert(0, groups.pop(place))
         groups[0].sort(key=lambda each: not is_named(each))
     elif groups[0][0].task.algorithm is NOT_LOADED:
         raise QmazeError(f"it holds a run of {shown}. To load that code, add --algo {shown}")
@@ -158,7 +159,8 @@ def _snapshot(described: dict[str, Any], archive: zipfile.ZipFile) -> Snapshot:
     def arrays(numbers: list[int]) -> list[Any]:
         return [np.lib.format.read_array(archive.open(f"{number}.npy")) for number in numbers]
 
-    task, before = described_task(described, arrays), typed(described.get("before", ""), str)
+    task = described_task(described, arrays)
+    before = typed(described.get("before", ""), str)
     moment = Snapshot(task, described["facts"], arrays(described["arrays"]), before)
     check_fit(moment)
     return moment

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -23,8 +23,6 @@ _TABLE = "prob", "next_state", "reward", "event", "start", "live", "noise"  # th
 
 # Stands for a user's learner whose code was not named. Its runs cannot go on, but are saved again.
 NOT_LOADED = Algorithm(Learner, own=True)
-
-Kind = TypeVar("Kind")
 
 
 def describe_task(
@@ -119,7 +117,8 @@ def _maze(about: dict[str, Any]) -> Maze:
 
 def _names(about: list[Any], world: World) -> Names:
     states, actions = about
-    names, table = Names(_words(states), tuple(map(_words, actions))), typed(world.table, MDP)
+    names = Names(_words(states), tuple(map(_words, actions)))
+    table = typed(world.table, MDP)
     counts = (table.allowed.sum(axis=1) * table.live).tolist()
     if len(names.states) != table.states or list(map(len, names.actions)) != counts:
         raise ValueError("these are not this table's names")

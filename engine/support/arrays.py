@@ -8,8 +8,6 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Codes = NDArray[np.uint8]
 
-PIECE = 4096  # states made into lists at a time, so that other threads get a turn
-
 
 def summed(places: Ints, values: Floats, size: int | None = None) -> Floats:
     """The sum of the values at each place. Unlike `np.bincount`, it takes complex ones too."""

@@ -61,3 +61,8 @@ def standard_stream(path: str | Path) -> int | None:
             if os.path.samestat(os.fstat(descriptor), Path(path).stat()):
                 return descriptor
     return None
+
+
+def names_a_file(name: str) -> bool:
+    """Rather than a built-in figure, level or lesson that was mistyped."""
+    return name.strip().lower().endswith(".toml") or "/" in name or os.path.lexists(name)

@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -43,8 +43,13 @@ def setting_text(value: object) -> str:
     return f"{value:.6g}"
 
 
+def dashed(name: str) -> str:
+    """A name as it is typed in a flag or a file."""
+    return name.replace("_", "-")
+
+
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return f"--{dashed(name)}"
 
 
 def count(amount: int, noun: str) -> str:
@@ -67,3 +72,9 @@ def did_you_mean(name: str, known: Collection[str], otherwise: str | None = None
     if close := difflib.get_close_matches(name[:100], known, n=1):
         return f"Did you mean {close[0]}?"
     return f"Use one of {', '.join(known)}." if otherwise is None else otherwise
+
+
+def no_such(noun: str, name: str, hint: str, choices: Iterable[str]) -> str:
+    """Where a name is neither one of ours nor a file's."""
+    problem = f"There is no {noun} or file called {quoted(name)}. {hint}".rstrip()
+    return f"{problem}\nUse {', '.join(choices)}, or FILE.toml."

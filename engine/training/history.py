@@ -12,7 +12,7 @@ COLUMNS: Final = ("episode", "return", "reward", "steps", "epsilon", "success", 
 _KINDS: Final[dict[str, type]] = {"episode": int, "steps": int, "success": bool, "falls": int}
 WHOLE: Final = 100_000  # beyond this many episodes, only every 2nd, 4th, 8th… is kept
 RECENT: Final = 100
-_CHUNK: Final = 1024 * 7
+_CHUNK: Final = 1024 * len(COLUMNS)
 
 
 class History:

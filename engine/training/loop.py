@@ -19,7 +19,9 @@ def play(
     A turn is a step's place among the random numbers. Each choice takes that turn's roll.
     The `chooser` is the learner's way of exploring, or its own `choose`.
     """
-    chooser, looks_ahead, gamma = learner.chooser, learner.needs_next_action(), learner.gamma
+    chooser = learner.chooser
+    looks_ahead = learner.needs_next_action()
+    gamma = learner.gamma
     state, action = episode.state, episode.action
     total, return_, discount = episode.reward, episode.return_, episode.discount
     turn, averages = first, learner.times_taken is not None

@@ -164,10 +164,8 @@ class Run:
             try:
                 if action is None:
                     self._choose(self._roll())
-                    taken, chosen_by = (
-                        episode.action,
-                        "exploring" if episode.explored else "exploiting",
-                    )
+                    taken = episode.action
+                    chosen_by = "exploring" if episode.explored else "exploiting"
                     outcome = self._play(episode.length + 1)
                 else:
                     taken, chosen_by, self.by_hand = index(action), "hand", True

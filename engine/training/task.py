@@ -7,14 +7,14 @@ from engine import learners
 from engine.errors import SettingError
 from engine.learners import Algorithm
 from engine.mdp import MDP
-from engine.options import checked, known_to, suited_to
+from engine.options import SETTINGS, checked, known_to, suited_to
 from engine.settings import CORE, LEARNING, MAZE, RULES, Options, Settings, check_together, find
 from engine.support.arrays import Flags, Floats
 from engine.training import defaults
 from engine.worlds.generation import generate
 from engine.worlds.maze import Maze
 from engine.worlds.moves import MOVES
-from engine.worlds.world import World
+from engine.worlds.world import World, is_gym
 
 _SHAPE = "rows", "cols", "braid", "traps"
 # What a run is built around, and so cannot change while it goes on.
@@ -85,6 +85,18 @@ class Task:
     def next_change(self) -> int | None:
         """The step from which the map is next due to change."""
         return next((each.step for each in self.world.changes[self.stage :]), None)
+
+    @property
+    def chosen(self) -> Options:
+        """The rules and learning settings that the world or the user set."""
+        names = {*self.world.settings_for(self.given), *self.given} - self.auto
+        if self.settings.algo not in learners.BUILT_IN:
+            names.discard("algo")
+        return {
+            name: each
+            for name, each in self.settings.options().items()
+            if name in names and name in SETTINGS and SETTINGS[name].group != MAZE
+        }
 
     def place(self, state: int) -> str:
         """A state in words."""
@@ -167,9 +179,12 @@ class Task:
             follows["alpha_final"] = new["alpha"]
         if "alpha" in new:
             follows["sample_average"] = False
+        # A floor gives way to a lower level, unless it is one that the user gave.
         if "epsilon" in new and "epsilon_min" in self.auto:
             follows["epsilon_min"] = min(Settings.epsilon_min, new["epsilon"])
-        if "temperature" in new and "temperature_min" in self.auto:
+        elif "epsilon" in new and "epsilon_min" not in self.given:
+            follows["epsilon_min"] = min(old.epsilon_min, new["epsilon"])
+        if "temperature" in new and "temperature_min" not in self.given:
             follows["temperature_min"] = min(old.temperature_min, new["temperature"])
         for one, other in ("wind", "slip"), ("slip", "wind"):
             if new.get(one):
@@ -213,5 +228,5 @@ def _check_for(world: World, given: Options) -> None:
         if name in _SHAPE and not world.generated and value != 0:
             raise SettingError(name, "shapes a generated maze. Leave it out, or drop --world.")
         if CORE[name].group == RULES and world.table is not None:
-            how = "Set them with --gym-arg." if world.name.startswith("gym:") else "Leave this out."
+            how = "Set them with --gym-arg." if is_gym(world.name) else "Leave this out."
             raise SettingError(name, f"this world has its own rules. {how}")

@@ -64,14 +64,16 @@ def _walk(maze: Maze, rules: Settings, push: Ints) -> tuple[Ints, Ints, Flags]:
     down, right = np.array([move[2:] for move in MOVES[: HOW_MANY[rules.moves]]]).T
 
     # At the map's edge, row and column are clamped apart, so a diagonal slides along it.
-    to_row, to_col = (row + down).clip(0, maze.rows - 1), (col + right).clip(0, maze.cols - 1)
+    to_row = (row + down).clip(0, maze.rows - 1)
+    to_col = (col + right).clip(0, maze.cols - 1)
     aim, walled = to_row * maze.cols + to_col, blocked[to_row + 1, to_col + 1]
     there = np.where(walled, here, aim)
     stopped = (there == here) & ((down != 0) | (right != 0))
 
     if push.any():  # the move and the push add up, and the agent then goes as far as it can
         to_row, to_col = np.divmod(there, maze.cols)
-        fall = down * ~(walled & (right != 0)) - push[:, None] - (to_row - row)
+        own_fall = np.where(walled & (right != 0), 0, down)  # a diagonal into a wall is undone
+        fall = own_fall - push[:, None] - (to_row - row)
         for travelled in range(min(np.abs(fall).max(), maze.rows)):
             stride = np.sign(fall) * (np.abs(fall) > travelled)
             to_row = to_row + stride * ~blocked[to_row + stride + 1, to_col + 1]
@@ -85,8 +87,10 @@ def _act(
     """Let the tiles act: each move's next state, event, mean reward and noise."""
     symbols, here = maze.grid.ravel(), np.arange(maze.grid.size)[:, None]
     event = np.where(bumped, Event.BUMP, Event.MOVE).astype(np.uint8)
-    reward, noise = np.where(bumped, rules.bump_reward, rules.step_reward), np.zeros(event.shape)
-    met = np.where(bumped, symbols[aim] * (aim != here), symbols[there] * (there != here))
+    reward = np.where(bumped, rules.bump_reward, rules.step_reward)
+    noise = np.zeros(event.shape)
+    met_at = np.where(bumped, aim, there)
+    met = np.where(met_at != here, symbols[met_at], 0)  # the symbol that the move met; 0 if none
 
     # A tile that is being left has the last word.
     for symbol, tile in sorted(maze.present.items(), key=lambda each: each[1].leaving):

@@ -28,6 +28,7 @@ MOVES = (
     Move("down-right", "↘", 1, 1),
     Move("stay", "○", 0, 0),
 )
+STAY = len(MOVES) - 1
 HOW_MANY = {"four": 4, "king": 8, "king-stay": 9}  # of MOVES, for each `--moves`
 ACTIONS = tuple(move.name for move in MOVES[:4])
 GUSTS = 0, -1, 1  # what a gust adds to a column's push
@@ -38,7 +39,7 @@ def directions(count: int) -> Ints:
     """For each action, all the moves: itself first, and then the nearest in direction."""
 
     def turn(one: Move, other: Move) -> float:
-        if one == other or MOVES[-1] in (one, other):
+        if one == other or MOVES[STAY] in (one, other):
             return 0 if one == other else math.inf
         along = one.down * other.down + one.right * other.right
         return abs(math.atan2(one.down * other.right - one.right * other.down, along))
@@ -57,7 +58,7 @@ def turns(rules: Settings) -> tuple[Ints, Floats]:
         return ways, chances
     if rules.slip:
         ways = ways[:, :3].copy()
-        ways[8:] = 8  # staying has no side to slip to
+        ways[STAY:] = STAY  # staying has no side to slip to
         return ways, np.array([1 - rules.slip, rules.slip / 2, rules.slip / 2])
     return ways[:, :1], np.ones(1)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, NamedTuple
 
-from engine.errors import QmazeError
+from engine.errors import ChangeError, QmazeError
 from engine.learners import BUILT_IN
 from engine.mdp import MDP
 from engine.options import overruled
@@ -17,6 +17,7 @@ from engine.worlds.maze import Maze
 lazy from engine.support import html
 lazy from engine.worlds.picture import as_html
 
+GYM = "gym:"
 LIKE_A_STEP = "goal_reward", "bump_reward"  # the rewards that may follow the step reward
 
 
@@ -60,9 +61,11 @@ class World:
         before = 0
         for step, maze in self.changes:
             if step <= before:
-                raise QmazeError(f"step: {step:,} must come after {before:,}.")
+                raise ChangeError("step", f"{step:,} must come after {before:,}.")
             if self.table or (self.maze and maze.shape != self.maze.shape):
-                raise QmazeError("map: a change must keep the rows and columns of the first map.")
+                raise ChangeError(
+                    "map", "a change must keep the rows and columns of the first map."
+                )
             before = step
 
     def __str__(self) -> str:
@@ -138,3 +141,8 @@ class World:
         chance = "wind", "slip", "gusts", "random_starts", "explore"
         unchanged = all(given.get(name, usual[name]) == usual[name] for name in chance)
         return unchanged and (algo in self.learners or algo not in BUILT_IN)
+
+
+def is_gym(name: str) -> bool:
+    """Whether a world's name is one of Gymnasium's, as in gym:Taxi-v4."""
+    return name.lower().startswith(GYM)

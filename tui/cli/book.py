@@ -123,7 +123,7 @@ def _studies(args: Namespace, names: tuple[str, ...]) -> list[Study]:
 def _check_files(args: Namespace, out: Output, studies: list[Study]) -> dict[Study, Path]:
     """Returns where each figure is to be drawn."""
     files = {}
-    for study in studies if args.plot or args.out else ():
+    for study in studies if destinations.plots(args) else ():
         name = study.figure.name
         files[study] = plotting.destination(
             args.out, f"qmaze-{name}.png", name if studies[1:] else ""
@@ -228,5 +228,6 @@ def _panel(drawing: Drawing) -> dict[str, Any]:
     if isinstance(drawing, Chart):
         return {"title": drawing.title, "by": drawing.by, "points": list(drawing.rows())}
     task, solution = drawing.task, drawing.solution
-    values, best = records.grid(task, solution.values), records.best_actions(task, solution.tied)
+    values = records.grid(task, solution.values)
+    best = records.best_actions(task, solution.tied)
     return {"title": drawing.title, "values": values, "best_actions": best}

@@ -11,7 +11,7 @@ from typing import Any
 
 from engine import learners
 from engine.analysis.checking import REFERENCES, THEMES, Marks, marking
-from engine.errors import QmazeError, SettingError
+from engine.errors import QmazeError
 from engine.settings import CORE, Setting
 from engine.support.files import replacing
 from engine.support.progress import ProgressBar
@@ -81,8 +81,7 @@ def _check_files(args: Namespace, out: Output) -> None:
     there = any(submissions.is_built_in(each) or os.path.lexists(each) for each in files)
     if not (there or args.gradescope):  # which needs marks even for a student who sent nothing
         raise QmazeError(f"There is no file {printable(files[0])}.")
-    if args.csv and args.gradescope and args.csv.resolve() == args.gradescope.resolve():
-        raise SettingError("gradescope", f"{args.csv} is where --csv goes. Name another file.")
+    destinations.refuse_the_same("gradescope", args.gradescope, args.csv, "--csv")
     for flag, path in ("--csv", args.csv), ("--gradescope", args.gradescope):
         if path:
             destinations.check_file(flag, path, None, [f"{x}:" for x in files], run=False)

@@ -10,10 +10,8 @@ from engine.errors import QmazeError, SettingError
 from engine.support.files import is_stream, refuse_read_only, standard_stream
 from engine.worlds.world import World
 from tui.cli.output import Output
-from tui.reports.plotting import is_figure_file, require_matplotlib
+from tui.reports.plotting import require_matplotlib
 from tui.state.overwriting import refuse_if_precious
-
-NO_PLOT = "--out names a folder, but nothing goes there without --plot."
 
 
 class WriteError(QmazeError):
@@ -67,7 +65,7 @@ def add_figure_arguments(parser: ArgumentParser, what: str) -> None:
 
 
 def plots(args: Namespace) -> bool:
-    return is_figure_file(args.out) or bool(args.plot)
+    return bool(args.plot or args.out)
 
 
 def check_figures(
@@ -77,8 +75,12 @@ def check_figures(
     require_matplotlib()
     for path in paths:
         check_file("--out", path, world, ())
-        if other and other.resolve() == path.resolve():
-            raise SettingError(its_flag, f"{other} is where a figure goes. Name another file.")
+        refuse_the_same(its_flag, other, path, "a figure")
+
+
+def refuse_the_same(name: str, path: Path | None, other: Path | None, what: str) -> None:
+    if path and other and path.resolve() == other.resolve():
+        raise SettingError(name, f"{path} is where {what} goes. Name another file.")
 
 
 def share_stdout(out: Output, flag: str, path: Path, *, json: bool) -> None:

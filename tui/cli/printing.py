@@ -34,11 +34,9 @@ def print_world(out: Output, task: Task, title: str) -> None:
 
 def print_arrows(out: Output, task: Task, scene: Scene) -> None:
     """Tied best actions stand side by side, or as a + where the maze is too wide for that."""
-    arrows, cols, columns = (
-        scene.arrows.tolist(),
-        task.settings.cols,
-        shutil.get_terminal_size().columns,
-    )
+    arrows = scene.arrows.tolist()
+    cols = task.settings.cols
+    columns = shutil.get_terminal_size().columns
     ties = (
         np.zeros(len(arrows), int) if scene.best is None else scene.best.sum(axis=1) * task.mdp.live
     )

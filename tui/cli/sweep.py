@@ -9,12 +9,13 @@ from engine.errors import QmazeError, SettingError
 from engine.experiments.measures.curves import UNITS
 from engine.experiments.sweeps import CURVE_COLUMNS, LEARNING_CURVES, MOST_RUNS, Sweep
 from engine.settings import plain_name
-from engine.worlds.world import World
+from engine.worlds.world import World, is_gym
 from tui.cli import destinations, options, sweep_report, tables, workers
 from tui.cli.output import Output, strict_json
 from tui.cli.stopping import noting_signals
 from tui.reports import plotting, slides
-lazy from engine.loading import is_reserved, load_world, parse_gym_args
+lazy from engine.loading import is_reserved, load_world
+lazy from engine.worlds.from_gym.arguments import parse_gym_args
 
 _FIGURE = "qlearning_sweep.png"
 
@@ -64,10 +65,7 @@ def run(args: Namespace, out: Output) -> int:
 
 def _check_files(args: Namespace, out: Output, sweep: Sweep) -> None:
     algos = {each.settings.algo for each in sweep.results}
-    if args.csv and args.curves and args.csv.resolve() == args.curves.resolve():
-        raise SettingError("curves", f"{args.curves} is where --csv goes. Name another file.")
-    if args.out and not destinations.plots(args):
-        out.complain(destinations.NO_PLOT)
+    destinations.refuse_the_same("curves", args.curves, args.csv, "--csv")
     tables_to = ("csv", args.csv), ("curves", args.curves)
     for place, (name, path) in product(sweep.worlds.values(), tables_to):
         if destinations.plots(args):
@@ -112,7 +110,7 @@ def _worlds(names: list[str], args: Namespace) -> list[World | None]:
     def load(name: str) -> World | None:
         if name == "maze" and not Path(name).exists():
             return None
-        gym_args = parse_gym_args(args.gym_arg or ()) if name.lower().startswith("gym:") else None
+        gym_args = parse_gym_args(args.gym_arg or ()) if is_gym(name) else None
         told = {} if is_reserved(name) else options.of_a_file(args)
         return load_world(name, gym_args=gym_args, moves=args.moves, **told)
 

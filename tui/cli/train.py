@@ -21,17 +21,16 @@ from engine.training.run import Run
 from engine.training.schedule import ENDLESS
 from tui.cli import options, printing, records
 from tui.cli.destinations import (
-    NO_PLOT,
     WriteError,
     add_figure_arguments,
     check_figures,
     check_file,
-    check_folder,
     plots,
     share_stdout,
     writing,
 )
 from tui.cli.output import Output, strict_json
+from tui.cli.resuming import resumed
 from tui.cli.stopping import Stop, noting_signals
 from tui.reports import scenes, verdicts
 lazy from engine.saving.snapshot import snapshot
@@ -61,9 +60,6 @@ def run(args: Namespace, out: Output) -> int:
     if plots(args):
         timeline, drawn = Timeline(), figures.files_of(learning, args.out)
         check_figures(drawn, learning.task.world, args.save, "save")
-    elif args.out:
-        check_folder("--out", args.out)
-        out.complain(NO_PLOT)
     if args.save:
         check_file("--save", args.save, learning.task.world, (x.settings.algo for x in runs))
         share_stdout(out, "--save", args.save, json=args.json)
@@ -102,7 +98,7 @@ def run(args: Namespace, out: Output) -> int:
 
 
 def _resumed(args: Namespace, out: Output) -> tuple[list[Run], list[Group]]:
-    runs, earlier, changed = options.resumed(args, args.resume, out)
+    runs, earlier, changed = resumed(args, args.resume, out)
     if (run := runs[0]).finished:
         by_steps = run.steps >= run.schedule.steps
         done, noun, flag = (

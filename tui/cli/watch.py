@@ -14,6 +14,7 @@ from engine.saving.storage import DamagedError
 from engine.settings import Setting
 from tui.cli import options
 from tui.cli.output import Output
+from tui.cli.resuming import resumed
 from tui.cli.screen_options import add_screen_arguments
 from tui.state import autosave
 from tui.state.session import Session, require_picture
@@ -120,11 +121,11 @@ def _way_back(session: Session) -> str:
 def _resumed(args: Namespace, out: Output) -> tuple[Session, str]:
     """The session, and a word on any newer autosave that was passed over."""
     if args.resume is not _LATEST:
-        return Session(*options.resumed(args, args.resume, out)[:2]), ""
+        return Session(*resumed(args, args.resume, out)[:2]), ""
     damage: list[str] = []
     for path in autosave.saves():
         try:
-            session = Session(*options.resumed(args, path, out)[:2])
+            session = Session(*resumed(args, path, out)[:2])
         except DamagedError as error:
             damage.append(str(error))
         else:

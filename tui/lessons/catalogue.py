@@ -4,7 +4,8 @@ from os import PathLike
 from pathlib import Path
 
 from engine import QmazeError
-from engine.support.wording import did_you_mean
+from engine.support.files import names_a_file
+from engine.support.wording import did_you_mean, no_such
 from tui.lessons.lesson import Lesson
 from tui.lessons.reading import read
 
@@ -24,21 +25,11 @@ def load(name: str | PathLike[str]) -> Lesson:
     key = numbers.get(key.lstrip("0"), key)
     if key in course:
         return read(course[key], key)
-    if not key or "." in key or "/" in key or _exists(Path(name)):
+    if not isinstance(name, str) or "." in key or names_a_file(name):
         return read(Path(name), Path(name).stem)
-    problem = f"There is no lesson or file called {name!r}. {did_you_mean(key, course, '')}"
-    raise QmazeError(
-        f"{problem.rstrip()}\n"
-        f"Use {', '.join(course)}, a number from 1 to {len(course)}, or FILE.toml."
-    )
+    choices = [*course, f"a number from 1 to {len(course)}"]
+    raise QmazeError(no_such("lesson", name, did_you_mean(key, course, ""), choices))
 
 
 def _course() -> dict[str, Path]:
     return {path.stem.partition("-")[2]: path for path in sorted(COURSE.glob("*.toml"))}
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # such as a name that is too long to be a file's
-        return False

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from engine.experiments.claims import Claim
-from engine.experiments.experiment import Variant
 from engine.experiments.measures import Measure
+from engine.experiments.variant import Variant
 
 
 @dataclass(frozen=True)

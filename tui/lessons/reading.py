@@ -40,10 +40,8 @@ def _part(part: Section, folder: Path) -> Part:
         "variant",
         "claim",
     )
-    choices, variants = (
-        part.texts("choices", 2, 6),
-        read_variants(part, folder, MOST_VARIANTS, MAX_LABEL),
-    )
+    choices = part.texts("choices", 2, 6)
+    variants = read_variants(part, folder, MOST_VARIANTS, MAX_LABEL)
     labels = tuple(variant.label for variant in variants)
     return Part(
         text=part.prose("text"),

@@ -43,11 +43,9 @@ class BaseMode(Mode):
     entrance: ClassVar[Entrance | None] = None
 
     def __init__(self, controller: Controller) -> None:
-        self.controller, self.session, self.playback = (
-            controller,
-            controller.session,
-            controller.playback,
-        )
+        self.controller = controller
+        self.session = controller.session
+        self.playback = controller.playback
 
     @classmethod
     async def begin(cls, controller: Controller) -> None:
@@ -169,8 +167,8 @@ class BaseMode(Mode):
 
     @key("ctrl+p", "Commands", "Find any action by its name.", Group.APP)
     def palette(self) -> None:
-        # Textual's CommandPalette is mounted afresh each time. At 220×60 it took 129 ms to open,
-        # against 37 for these same controls mounted once, and grew by 44 MB in 200 openings.
+        # Textual's CommandPalette is mounted afresh each time. Measured at 220×60, it leaks, and
+        # takes three times as long to open as these same controls do when mounted once.
         choices = [
             Choice(each.label, each.help, partial(self.press, name), name)
             for each in self.keys

@@ -16,7 +16,8 @@ from tui.keys import Key, key
 from tui.mode import View
 from tui.modes.base import BaseMode, Entrance
 from tui.reports import scenes
-from tui.reports.scenes import Scale, Scene, short
+from tui.reports.labels import short
+from tui.reports.scenes import Scale, Scene
 from tui.style.text import BLANK, Row, heading, height_of, line, muted, table, wrapped
 from tui.style.theme import Ink
 from tui.widgets import charts
@@ -31,6 +32,7 @@ class Method:
     rounds: Callable[[Task, Solution], Rounds]
     unit: str
     rule: str
+    samples: bool = False  # as well as computing from the model
 
 
 METHODS = (
@@ -51,6 +53,7 @@ METHODS = (
         demonstrations.random_policy,
         "round",
         f"A round is one sweep, and {demonstrations.SAMPLES:,} steps for each learner.",
+        samples=True,
     ),
 )
 
@@ -88,15 +91,19 @@ class BellmanMode(BaseMode):
         return METHODS[self._method].title.capitalize()
 
     @property
+    def _samples(self) -> bool:
+        return METHODS[self._method].samples
+
+    @property
     def footer(self) -> tuple[str, ...]:
-        ways = ["v"] if self._method == 2 else []
+        ways = ["v"] if self._samples else []
         return "space", "s", "tab", "up", *ways, "0", "+", "escape", "?"
 
     def label(self, bound: Key) -> str:
         if "space" in bound.names and not self.training:
             return "Run"
         return (
-            METHODS[(self._method + 1) % 3].title.removeprefix("the ").capitalize()
+            METHODS[(self._method + 1) % len(METHODS)].title.removeprefix("the ").capitalize()
             if "tab" in bound.names
             else super().label(bound)
         )
@@ -120,18 +127,16 @@ class BellmanMode(BaseMode):
 
     def _catch_up(self) -> None:
         """Work off the rounds that are owed, on another thread."""
-        work, shown, tracked, job = (
-            self._work,
-            self._shown,
-            self.tracked,
-            self.controller.jobs["bellman"],
-        )
+        work = self._work
+        shown = self._shown
+        tracked = self.tracked
+        job = self.controller.jobs["bellman"]
         task, truth, scale = tracked.task, tracked.truth, tracked.scale
-        stale = self._drawn != (id(work), shown)
+        stale = bool(work.latest) and self._drawn != (id(work), shown)
         if not (truth and scale) or job.busy or not (work.owed or stale):
             return
         work.rounds = rounds = work.rounds or METHODS[self._method].rounds(task, truth.optimum)
-        batch = min(work.owed, 1 if self._method == 2 else 1 + 50_000 // task.mdp.states)
+        batch = min(work.owed, 1 if self._samples else 1 + 50_000 // task.mdp.states)
         work.owed -= batch
         before = work.latest
 
@@ -177,7 +182,7 @@ class BellmanMode(BaseMode):
             task, values = self.tracked.task, shown.solution.values
             detail = [
                 BLANK,
-                *inspector.backed_up(task, values, cursor, width, best=self._method < 2),
+                *inspector.backed_up(task, values, cursor, width, best=not self._samples),
             ]
         if len(work.latest) > 1:
             ways = [
@@ -217,21 +222,19 @@ class BellmanMode(BaseMode):
         work, method = self._work, METHODS[self._method]
         if work.settled:
             return f"Converged after {count(work.done, method.unit)}. tab shows another method."
-        if self._method == 2 and work.done and self.tracked.run.settings.gamma > 0.999:
+        if self._samples and work.done and self.tracked.run.settings.gamma > 0.999:
             return (
                 "With γ so near 1, a random walk's whole length counts, so sweeps and TD may need "
                 "thousands of rounds to agree. A smaller γ shows it sooner."
             )
-        if self._method == 2:
+        if self._samples:
             return "Four ways to one answer: two compute it from the model, and two sample it."
         return f"The exact answer, from the model alone. s does one {method.unit}, and space runs."
 
     def pace(self) -> float:
-        return (
-            max(4 + self._work.done / 8, (self.tracked.run.mdp.shortest or 0) / 15)
-            if self._method < 2
-            else 12
-        )
+        if self._samples:
+            return 12
+        return max(4 + self._work.done / 8, (self.tracked.run.mdp.shortest or 0) / 15)
 
     def advance(self, steps: int) -> None:
         self.playback.rate = 0.0  # rounds are only asked for here, so there is no rate to show
@@ -242,7 +245,8 @@ class BellmanMode(BaseMode):
     @key("s", "Step", "Do one sweep, or one round.")
     def one_step(self) -> None:
         self.playback.pause()
-        self._work.owed += not self._work.settled
+        if not self._work.settled:
+            self._work.owed += 1
 
     async def clicked(self, state: int, dragged: bool) -> None:
         self._cursor = state

@@ -11,7 +11,7 @@ from rich.text import Text
 from engine.errors import QmazeError
 from engine.options import flags
 from engine.support.wording import count
-from engine.worlds.maze import Cell, Maze
+from engine.worlds.maze import Maze
 from engine.worlds.tiles import CLIFF, FLOOR, GOAL, STANDARD, START, TRAP, WALL
 from tui.controller import Controller
 from tui.keys import key
@@ -21,12 +21,12 @@ from tui.modes.base import Entrance
 from tui.modes.working import Working
 from tui.state.jobs import in_background
 from tui.state.overwriting import refuse_if_precious
+from tui.state.painting import EXTRA_GOAL, painted
 from tui.style.text import Row, badge, clickable, heading, line, strong
 from tui.style.theme import Ink
 from tui.widgets.panels import progress
-lazy from engine.loading import chosen_settings, save_world
+lazy from engine.loading import save_world
 
-EXTRA_GOAL = "another goal"
 BRUSHES = {
     "w": (WALL, "wall"),
     "f": (FLOOR, "floor"),
@@ -44,36 +44,14 @@ def brushes(maze: Maze) -> dict[str, tuple[str, str]]:
     return BRUSHES | {key: (x, f"tile {x}") for key, x in zip("123456789", declared, strict=False)}
 
 
-def painted(maze: Maze, cell: Cell, brush: str) -> Maze:
-    """The maze with one cell changed. It keeps its start, a goal, and each tile's landing place."""
-    goals = [maze.cell(state) for state in maze.of_kind("goal").ravel().nonzero()[0].tolist()]
-    symbol = GOAL if brush == EXTRA_GOAL else brush
-    landings = {tile.to: each for each, tile in maze.present.items() if tile.to}
-    if maze[cell] == symbol:
-        return maze
-    if maze[cell] == START:
-        raise QmazeError("That is the start. Move it first: s puts it under the cursor.")
-    if maze[cell] in landings:
-        raise QmazeError(
-            f"{landings[maze[cell]]} leads there. Move it first, by painting it elsewhere."
-        )
-    if goals == [cell] and maze.legend[symbol].kind != "goal":
-        raise QmazeError("That is the only goal. Move it first: g puts it under the cursor.")
-    left = []
-    if brush == GOAL:
-        left = [each for each in goals if maze[each] not in landings or maze[each] == GOAL]
-    elif symbol in maze.present and (symbol == START or symbol in landings):
-        left = [maze.find(symbol)]
-    return maze.painted({**dict.fromkeys(left, FLOOR), cell: symbol})
-
-
 class Edit(Working):
     name = "editing"
     entrance = Entrance("m", "Edit", "Edit the maze, even while it trains.", "Edit the maze")
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._cursor = self.session.cursor or self.tracked.run.mdp.first_state
+        cursor = self.session.cursor
+        self._cursor = self.tracked.run.mdp.first_state if cursor is None else cursor
         self._brush = "w"
         self._stroke = WALL  # what a drag paints: the brush, or floor if it began by erasing
         self._stroke_began = False
@@ -161,11 +139,13 @@ class Edit(Working):
 
     @key("enter", "Paint", "Paint with the same brush, or erase what it painted.")
     async def paint(self) -> None:
-        brush, here = brushes(self._maze)[self._brush][0], self._maze[self._maze.cell(self._cursor)]
+        brush = brushes(self._maze)[self._brush][0]
+        here = self._maze[self._maze.cell(self._cursor)]
         erases = brush not in (FLOOR, START, GOAL) and here == (
             GOAL if brush == EXTRA_GOAL else brush
         )
-        self._stroke, self._stroke_began = FLOOR if erases else brush, False
+        self._stroke = FLOOR if erases else brush
+        self._stroke_began = False
         await self._paint()
 
     async def _paint(self) -> None:
@@ -204,7 +184,7 @@ class Edit(Working):
     def save(self) -> None:
 
         task = self.tracked.task
-        chosen = chosen_settings(task)
+        chosen = task.chosen
 
         async def write(path: Path) -> None:
             await in_background(partial(save_world, task, path))

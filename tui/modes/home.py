@@ -102,10 +102,8 @@ class Home(Working):
             return _INSPECTOR, Ink.TEXT
         if tracked.run.steps:
             return live.verdict(tracked, self.training)
-        hint, note = (
-            "Press space to train, s to take one step, or ? for help.",
-            tracked.task.world.note,
-        )
+        hint = "Press space to train, s to take one step, or ? for help."
+        note = tracked.task.world.note
         return f"{note} Press space to train." if len(note) > 78 else f"{hint}\n{note}", Ink.TEXT
 
     def pace(self) -> float:
@@ -158,7 +156,9 @@ class Home(Working):
     @key("g", "Walk greedy route", "Walk the greedy route once, without learning.", Group.LOOK)
     def walk(self) -> None:
         if self.tracked.progress:
-            self._walk, self._walked, self.explaining = self.tracked.progress.route.states, 0, False
+            self._walk = self.tracked.progress.route.states
+            self._walked = 0
+            self.explaining = False
             self.playback.play()
 
     @key("r", "New maze", "A new maze, from the next seed.", Group.CHANGE)

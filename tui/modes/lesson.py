@@ -232,7 +232,8 @@ class LessonMode(BaseMode):
         if self._phase == ASKING or (
             self._phase == RUNNING and 2 * self._heat + 2 < len(self._all)
         ):
-            self._heat += self._phase == RUNNING
+            if self._phase == RUNNING:
+                self._heat += 1
             self._phase = RUNNING
             self.playback.play()
         elif self._phase == RUNNING:

@@ -1,4 +1,4 @@
-"""What the main screen opens: worlds, lessons, and ways to take a run with you."""
+"""What the main screen opens: worlds, and ways to take a run with you."""
 
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,8 @@ from tui.state.jobs import in_background
 from tui.state.session import require_picture
 from tui.style.text import BLANK, inked
 from tui.style.theme import Ink
-lazy from engine.loading import BUILT_IN_WORLDS, load_world
+lazy from engine.loading import load_world
+lazy from engine.worlds.built_in import BUILT_IN_WORLDS
 
 
 def ask_for_world(controller: Controller) -> None:
@@ -26,10 +27,8 @@ def ask_for_world(controller: Controller) -> None:
             await controller.session.choose_world(world)
 
     async def open_file(form: Form) -> None:
-        name, told = (
-            form.fields[0].text.strip(),
-            {x.name: x.text.strip() or None for x in form.fields[1:]},
-        )
+        name = form.fields[0].text.strip()
+        told = {x.name: x.text.strip() or None for x in form.fields[1:]}
         source = Path(name) if name == "-" else name  # standard input has the keys
         with forms.closing(controller, form):
             with controller.notice("Reading"):

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-lazy from matplotlib import colors
 lazy from matplotlib.figure import Figure
 
 from engine.analysis.progress import Progress
@@ -19,9 +18,9 @@ from engine.training.run import Run
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import FLOOR, GOAL, START, WALL
 from tui.reports import verdicts
-from tui.reports.plotting import destination, dress, literal, new_figure, save
+from tui.reports.plotting import destination, dress, ember, literal, new_figure, save
 from tui.reports.scenes import Scale, exact_scale
-from tui.style.theme import EMBER, Ink, Theme, hex_of, rgb
+from tui.style.theme import Ink, Theme, rgb
 
 _CURVE, _REFERENCE = "#af0087", "#ff875f"  # from the wave's ramp
 CURVES = {
@@ -62,7 +61,9 @@ def draw_panel(axes: Any, run: Run, truth: Truth, name: str) -> None:
     if name == "wave":
         draw_values(axes, Progress.of(run, with_policy=False), exact_scale(truth))
         return
-    episodes, values, chooser = run.history["episode"], run.history[name], run.learner.chooser
+    episodes = run.history["episode"]
+    values = run.history[name]
+    chooser = run.learner.chooser
     earlier = sum(each.get_gid() == "run" for each in axes.get_lines())  # on the caller's axes
     line = {
         "color": f"C{earlier - 1}" if earlier else _CURVE,
@@ -151,10 +152,9 @@ def draw_values(axes: Any, progress: Progress, scale: Scale) -> Any:
     for kinds, ink in (["wall"], Ink.WALL), (["trap", "cliff"], Ink.HAZARD), (["goal"], Ink.GOAL):
         ground[maze.of_kind(*kinds)] = rgb(inks[ink] or 0)
     axes.imshow(ground, interpolation="nearest")
-    ember = colors.LinearSegmentedColormap.from_list("ember", [hex_of(x) for x in EMBER])
     shares = np.where(progress.lit, scale.share(progress.values), np.nan)
     image = axes.imshow(
-        shares.reshape(maze.shape), cmap=ember, vmin=0, vmax=1, interpolation="nearest"
+        shares.reshape(maze.shape), cmap=ember(), vmin=0, vmax=1, interpolation="nearest"
     )
     lettered = maze.where(START, GOAL, *maze.tiles.keys() - {FLOOR, WALL})
     inked = np.where(np.isnan(shares), "#7f9fcf", np.where(shares < 0.4, "white", "black"))

@@ -1,5 +1,7 @@
 """The words and numbers on a chart, in the terminal and on a slide alike."""
 
+import math
+
 import numpy as np
 
 from engine.experiments.charts import Series, ValueGrid
@@ -36,3 +38,26 @@ def grid_texts(grid: ValueGrid) -> list[tuple[str, str]]:
                 (figure if np.isfinite(value) else number(value), f"{letter} {arrows}".strip())
             )
     return texts
+
+
+def short(value: float, room: int) -> str:
+    """A number in at most `room` characters, with no needless digits."""
+    if math.isnan(value):
+        return ""
+    if math.isinf(value):
+        return "−∞" if value < 0 else "∞"
+    texts = [
+        f"{value:.{places}f}"
+        for places in (2, 1, 0)
+        if abs(value) < 10 ** (3 - places) or not places
+    ]
+    texts = [text.rstrip("0").rstrip(".") if "." in text else text for text in texts]
+    if abs(value) < 1:
+        texts = [each for text in texts for each in (text, text.replace("0.", ".", 1))]
+    texts += [
+        f"{value / unit:.0f}{letter}"
+        for unit, letter in ((1e3, "k"), (1e6, "M"))
+        if abs(value) >= unit
+    ]
+    text = next((text for text in texts if len(text) <= room), "…")
+    return "0" if text == "-0" else text.replace("-", "−")

@@ -28,9 +28,11 @@ def plot(x: Any, ax: Any = None, *, show: str | Sequence[str] = (), by: str = ""
     Given axes, one or several, it draws a panel on each, and returns their figure.
     """
     require_matplotlib(own_process=False)
-    places, names = [] if ax is None else [*np.ravel(ax)], [show] if isinstance(show, str) else show
+    places = [] if ax is None else [*np.ravel(ax)]
+    names = [show] if isinstance(show, str) else show
     if isinstance(x, Run):
-        truth, names = Truth(x.task), _chosen(names, [*figures.CURVES, "wave"], len(places) or 4)
+        truth = Truth(x.task)
+        names = _chosen(names, [*figures.CURVES, "wave"], len(places) or 4)
         panels = [partial(figures.draw_panel, run=x, truth=truth, name=each) for each in names]
         return _on(places, panels) if places else _shown(figures.training(x, truth, names))
     title, drawings, caption = _drawings(x, names, by, len(places))
@@ -77,7 +79,8 @@ def _drawings(
 
 
 def _by_state(name: str, solution: Solution, task: Task | None = None) -> Chart:
-    states, names = np.arange(solution.mdp.states, dtype=float), task.world.names if task else None
+    states = np.arange(solution.mdp.states, dtype=float)
+    names = task.world.names if task else None
     series = Series("V", states, solution.values, 0 * states, 1)
     return Chart(name.capitalize(), "state", [series], names=names.states if names else ())
 

@@ -4,11 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
+lazy from matplotlib.colors import Colormap, LinearSegmentedColormap
 lazy from matplotlib.figure import Figure
 
 from engine.errors import QmazeError, SettingError
 from engine.support.extras import how_to_install
 from engine.support.files import replacing
+from tui.style.theme import EMBER, hex_of
 
 FORMATS = ".png", ".pdf", ".svg", ".jpg", ".jpeg"
 _OTHER_FORMATS = ".eps", ".ps", ".gif", ".bmp", ".tif", ".tiff", ".webp"
@@ -16,7 +18,7 @@ _OTHER_FORMATS = ".eps", ".ps", ".gif", ".bmp", ".tif", ".tiff", ".webp"
 
 def is_figure_file(out: Path | None) -> bool:
     """`--out` is a folder, unless it ends as a figure's name does."""
-    if out is None or os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises for a long name)
+    if out is None or out.is_dir():
         return False
     if out.suffix.lower() in _OTHER_FORMATS:
         raise SettingError("out", f"{out.suffix} cannot be written. Use {', '.join(FORMATS)}.")
@@ -48,10 +50,14 @@ def literal(text: str) -> str:
 
 
 def new_figure(width: float, height: float, title: str) -> Figure:
-
     figure = Figure((width, height), layout="constrained")
     figure.suptitle(title, weight="bold")
     return figure
+
+
+def ember() -> Colormap:
+    """The app's own shades of value."""
+    return LinearSegmentedColormap.from_list("ember", [hex_of(each) for each in EMBER])
 
 
 def dress(axes: Any, title: str, unit: str = "episode") -> None:

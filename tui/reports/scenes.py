@@ -1,6 +1,5 @@
 """The views of a maze: for each state a shade, an arrow and a figure. No drawing happens here."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -95,29 +94,6 @@ def exact_scale(truth: Truth) -> Scale:
 def shade(ramp: range, share: Floats) -> Ints:
     steps = np.minimum(np.nan_to_num(share).clip(0, 1) * len(ramp), len(ramp) - 1)
     return np.asarray(ramp.start + steps, np.int64)
-
-
-def short(value: float, room: int) -> str:
-    """A number in at most `room` characters, with no needless digits."""
-    if math.isnan(value):
-        return ""
-    if math.isinf(value):
-        return "−∞" if value < 0 else "∞"
-    texts = [
-        f"{value:.{places}f}"
-        for places in (2, 1, 0)
-        if abs(value) < 10 ** (3 - places) or not places
-    ]
-    texts = [text.rstrip("0").rstrip(".") if "." in text else text for text in texts]
-    if abs(value) < 1:
-        texts = [each for text in texts for each in (text, text.replace("0.", ".", 1))]
-    texts += [
-        f"{value / unit:.0f}{letter}"
-        for unit, letter in ((1e3, "k"), (1e6, "M"))
-        if abs(value) >= unit
-    ]
-    text = next((text for text in texts if len(text) <= room), "…")
-    return "0" if text == "-0" else text.replace("-", "−")
 
 
 def blank(mdp: MDP, title: str = VIEWS["plain"]) -> Scene:

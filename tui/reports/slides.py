@@ -5,16 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-lazy from matplotlib import colors
 lazy from matplotlib.figure import Figure
 
 from engine.experiments.charts import Chart, Drawing, ValueGrid
 from engine.experiments.sweeps import Sweep
 from engine.support.wording import count
 from tui.reports.labels import exact_label, grid_texts, tick_text
-from tui.reports.plotting import dress, literal, new_figure
+from tui.reports.plotting import dress, ember, literal, new_figure
 from tui.reports.scenes import Scale
-from tui.style.theme import EMBER, hex_of
 
 _DASHES = (0, (6, 3)), (0, (1, 2)), (0, (6, 2, 1, 2))
 _MOST_KEYS, _MOST_LETTERED = 24, 400
@@ -91,8 +89,7 @@ def _grid(axes: Any, grid: ValueGrid) -> None:
     maze, values, live = grid.task.maze, grid.solution.values, grid.task.mdp.live
     assert maze is not None
     shares = np.where(live, Scale.of(grid.colours_by.round(3)).share(values.round(3)), np.nan)
-    ember = colors.LinearSegmentedColormap.from_list("ember", [hex_of(x) for x in EMBER])
-    style = {"cmap": ember.with_extremes(bad="#ccc"), "edgecolors": "white", "linewidth": 0.5}
+    style = {"cmap": ember().with_extremes(bad="#ccc"), "edgecolors": "white", "linewidth": 0.5}
     axes.pcolormesh(shares.reshape(maze.shape), vmin=0, vmax=1, **style)
     cell = min(axes.bbox.width / maze.cols, axes.bbox.height / maze.rows) * 72 / axes.figure.dpi
     for state, texts in enumerate(grid_texts(grid) if len(values) <= _MOST_LETTERED else ()):

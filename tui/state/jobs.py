@@ -6,11 +6,9 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
-from typing import TypeVar
 
 from engine.errors import QmazeError
 
-Result = TypeVar("Result")
 Deliver = Callable[[Callable[[], None]], None]  # has the event loop call something
 SHARE = 0.04  # of the processor, for any one job that keeps being asked for
 
@@ -45,7 +43,7 @@ class BackgroundJob:
     def ready(self, eager: bool) -> bool:
         return not self.busy and (eager or time.monotonic() >= self._rested_at)
 
-    def start(
+    def start[Result](
         self,
         work: Callable[[], Result],
         then: Callable[[Result], None],

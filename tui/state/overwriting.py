@@ -17,7 +17,7 @@ def refuse_if_precious(path: Path, world: World | None, algos: Iterable[str], *,
     precious = {algo.rpartition(":")[0]: "the learner's source" for algo in algos if ":" in algo}
     if world and world.name and not is_reserved(world.name):
         precious[world.name] = "the world file"
-    if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+    if path.is_file():
         if path.suffix == ".py":
             precious.setdefault(str(path), "Python source")
         elif not run and is_zipfile(path):

@@ -117,7 +117,8 @@ class TrackedRun:
         """Train. If that is only a few steps, the last ones are kept for the trail."""
         run, before = self.run, self.task
         self.timeline.rejoin(run)
-        last, closely = run.steps + steps, TRAIL if steps <= 100 else 0
+        last = run.steps + steps
+        closely = TRAIL if steps <= 100 else 0
         if steps > closely:
             self.recent.clear()
         while run.steps < last - closely and run.episodes < until:
@@ -240,7 +241,9 @@ class TrackedRun:
         def keep(drawn: tuple[Scene, int]) -> None:
             if progress.task is self.task and self.run is run:
                 self._note_arrival(progress)
-                self.progress, (self.scene, self.front), self._drawn = progress, drawn, stamp
+                self.progress = progress
+                (self.scene, self.front) = drawn
+                self._drawn = stamp
 
         if states > LARGE:
             job.start(draw, keep)

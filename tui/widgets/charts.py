@@ -11,7 +11,7 @@ from rich.text import Text
 from engine.experiments.statistics import binned
 from engine.support.arrays import Flags, Floats, Ints
 from engine.support.wording import number
-from tui.reports.scenes import short
+from tui.reports.labels import short
 from tui.style.text import THEME, inked, line, muted
 from tui.style.theme import PALETTE, Ink, Theme
 
@@ -107,7 +107,8 @@ def _level(values: Floats, rows: int, limits: tuple[float, float]) -> Ints:
 
 
 def _line(curve: Curve, shape: tuple[int, int], limits: tuple[float, float]) -> Flags:
-    dots, length = np.zeros(shape, bool), min(shape[1], max(1, round(curve.reach * shape[1])))
+    dots = np.zeros(shape, bool)
+    length = min(shape[1], max(1, round(curve.reach * shape[1])))
     if len(curve.values):
         here = _level(_spread(curve.values, length), shape[0], limits)
         rise = np.diff(here, prepend=here[0])

@@ -17,8 +17,7 @@ _GAP, _MOST = 2, 18
 class KeysFooter(Footer):
     """Its keys are mounted once, and relabelled.
 
-    As it comes, it mounts them afresh at each change of keys or of focus, and leaks them: 90 MB
-    over 200 visits to another mode.
+    As it comes, it mounts them afresh at each change of keys or of focus, and leaks them.
     """
 
     def __init__(self) -> None:

@@ -36,4 +36,5 @@ class PanelView(Widget):
 
     def _fit(self) -> None:
         THEME.set(self._theme)
-        self._rows, self._fitted_to = self._panel(*self.size) if self.size else [], self.size
+        self._rows = self._panel(*self.size) if self.size else []
+        self._fitted_to = self.size

@@ -10,8 +10,8 @@ from rich.text import Text
 from engine.experiments.charts import Chart, Drawing, Series, ValueGrid
 from engine.support.arrays import Floats
 from engine.support.wording import number
-from tui.reports.labels import exact_label, grid_texts, tick_text
-from tui.reports.scenes import Scale, shade, short
+from tui.reports.labels import exact_label, grid_texts, short, tick_text
+from tui.reports.scenes import Scale, shade
 from tui.style.text import THEME, inked, line, muted, strong
 from tui.style.theme import LIT, Ink
 from tui.widgets import charts

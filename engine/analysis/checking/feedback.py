@@ -39,7 +39,8 @@ def on_a_step(mistake: str, trace: Trace, at: int, ours: Seen, algo: str) -> str
         old, alpha, target = writes[0].old, writes[0].alpha, writes[0].target
         right = f"{_n(old)} + {_n(alpha)} × ({_n(target)} − {_n(old, True)}) = {right}"
     row = ", ".join(map(_n, before[step.next_state]))
-    name, moved = "H" if algo == "actor-critic" else "Q", cell == (step.state, step.action)
+    name = "H" if algo == "actor-critic" else "Q"
+    moved = cell == (step.state, step.action)
     how = "In a replay, " if algo.startswith("dyna") and not moved else ""
     change = f"went from {_n(before[cell])} to {_n(theirs.q[cell])}. It should be {right}."
     return (

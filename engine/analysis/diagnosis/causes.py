@@ -151,7 +151,9 @@ def distracted(case: Case) -> Finding | None:
     """Dyna-Q+'s bonus is part of its Q. It matters once it nears the cost of one more move."""
     if not case.learns_as(DynaQPlus):
         return None
-    kappa, best, start = case.settings.parameters["kappa"], case.truth.optimum, case.mdp.first_state
+    kappa = case.settings.parameters["kappa"]
+    best = case.truth.optimum
+    start = case.mdp.first_state
     one_move = (1 - case.settings.gamma) * abs(best.value)
     inflated = case.progress.values[start] > best.values[start]
     if not inflated or kappa * math.sqrt(case.progress.steps) < one_move / 10:

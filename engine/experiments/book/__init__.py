@@ -1,6 +1,5 @@
 """Sutton & Barto's tabular figures. To add one: a file in `figures`, and its name below."""
 
-import os
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +7,8 @@ from typing import NamedTuple
 from engine.errors import QmazeError
 from engine.experiments.book.figure import Figure
 from engine.experiments.book.reading import read
-from engine.support.wording import did_you_mean, quoted
+from engine.support.files import names_a_file
+from engine.support.wording import did_you_mean, no_such
 from engine.worlds.formats.source import read_text
 from engine.worlds.formats.toml import Section
 
@@ -56,11 +56,10 @@ def path_of(name: str | PathLike[str]) -> Path:
     key = name.strip().lower().replace("_", "-") if isinstance(name, str) else ""
     if key in NAMES:
         return _FOLDER / f"{key}.toml"
-    if not isinstance(name, str) or key.endswith(".toml") or "/" in key or os.path.lexists(name):
+    if not isinstance(name, str) or names_a_file(name):
         return Path(name)
     for each in contents():  # "Example 6.6", or 6.6
         if key in (each.source.lower(), each.source.split()[-1]):
             return path_of(each.name)
     hint = "" if key[-1:].isdigit() else did_you_mean(key, NAMES, "")
-    problem = f"There is no figure or file called {quoted(name)}. {hint}".rstrip()
-    raise QmazeError(f"{problem}\nUse {', '.join(NAMES)}, all, or FILE.toml.")
+    raise QmazeError(no_such("figure", name, hint, [*NAMES, "all"]))

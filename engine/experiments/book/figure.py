@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from engine.errors import SettingError
 from engine.experiments.claims import Claim
-from engine.experiments.experiment import Variant
 from engine.experiments.measures import Curve, Measure
+from engine.experiments.variant import Variant
 from engine.options import ONE_OVER_N, merged, steps_by_one_over_n, used_by
 from engine.settings import Options
 from engine.support.wording import setting_text
@@ -102,7 +102,9 @@ class Figure:
 
         def altered(old: Variant) -> Variant:
             new = Variant(old.label, world or old.world, merged(old.settings, options))
-            telling, before, after = self._telling_apart(old), _described(old), _described(new)
+            telling = self._telling_apart(old)
+            before = _described(old)
+            after = _described(new)
             moved = world and any(each.world != old.world for each in self.variants)
             if moved or any(before.get(name) != after.get(name) for name in telling):
                 told = [after[name] for name in telling if name in after]

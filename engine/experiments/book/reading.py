@@ -14,7 +14,6 @@ from engine.experiments.book.figure import (
     Panel,
     ValuesPanel,
 )
-from engine.experiments.experiment import Variant
 from engine.experiments.measures import CURVES, MEASURES
 from engine.experiments.reading import (
     WORLD_KEYS,
@@ -25,6 +24,7 @@ from engine.experiments.reading import (
     read_variant,
     read_variants,
 )
+from engine.experiments.variant import Variant
 from engine.options import SETTINGS
 from engine.settings import Setting, find, plain_name
 from engine.worlds.formats.source import Fault, read_text

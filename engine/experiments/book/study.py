@@ -8,10 +8,11 @@ import numpy as np
 from engine.analysis.answers import answer
 from engine.analysis.truth import Truth
 from engine.errors import SettingError
+from engine.experiments.attempt import Plan
 from engine.experiments.book.figure import AcrossPanel, CurvePanel, Figure, ValuesPanel
 from engine.experiments.charts import Chart, Drawing, Series, ValueGrid, level
 from engine.experiments.claims import Verdict
-from engine.experiments.experiment import Experiment, Plan, Runs
+from engine.experiments.experiment import Experiment, Runs
 from engine.experiments.measures import Curve, Measure
 from engine.experiments.sweeps import MOST_RUNS
 from engine.training.task import Task
@@ -109,10 +110,8 @@ class Study(Experiment):
             runs = [self._runs[across.label(variant, value)] for value in across.values]
             estimates = (each.estimate(measure) for each in runs)
             mean, reach = np.array([(each.mean, each.reach) for each in estimates]).T
-            known, done = (
-                np.isfinite(mean),
-                min(len(each) for each in runs if each) if any(runs) else 0,
-            )
+            known = np.isfinite(mean)
+            done = min((len(each) for each in runs if each), default=0)
             at = np.array(across.values, float)
             yield Series(
                 variant.label, at[known], mean[known], np.nan_to_num(reach[known], posinf=0), done

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -52,10 +52,11 @@ class Measure:
 
 
 MEASURES: dict[str, Measure] = {}
-Reader = TypeVar("Reader", bound=Callable[[Trial], Any])
 
 
-def measure(heading: str, kind: str = "number", **more: Any) -> Callable[[Reader], Reader]:
+def measure[Reader: Callable[[Trial], Any]](
+    heading: str, kind: str = "number", **more: Any
+) -> Callable[[Reader], Reader]:
     """Register a function under its own name, with its docstring as the help."""
 
     def register(read: Reader) -> Reader:

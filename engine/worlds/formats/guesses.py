@@ -54,7 +54,9 @@ def in_doubt(usual: World, swapped: World) -> bool:
     assert usual.maze and swapped.maze
     if usual.maze.shape != swapped.maze.shape:
         return False
-    (rows, cols), ones, zeros = usual.maze.shape, usual.maze.where(WALL), swapped.maze.where(WALL)
+    (rows, cols) = usual.maze.shape
+    ones = usual.maze.where(WALL)
+    zeros = swapped.maze.where(WALL)
     walked = swapped.mdp(Settings()).reachable.reshape(rows, cols) | swapped.maze.where(GOAL)
     fills = (np.ptp(np.nonzero(walked), axis=1) >= (rows - 3, cols - 3)).all()
     # A wall runs all round, but for a way in and a way out.

@@ -15,7 +15,8 @@ from engine.worlds.tiles import FLOOR, WALL
 def squared(rows: Sequence[Row], blank: str) -> list[Row]:
     """The rows of the maze, all of one length. `blank` is what a space stands for, if anything."""
     own = [index for index, row in enumerate(rows) if not row.blank]
-    filled, gaps = [rows[x] for x in own], [row for row in rows[own[0] : own[-1]] if row.blank]
+    filled = [rows[x] for x in own]
+    gaps = [row for row in rows[own[0] : own[-1]] if row.blank]
     double_spaced = len(own) > 2 and own == list(range(own[0], own[-1] + 1, 2))
     margin, width = indent(filled), max(len(row.text.rstrip()) for row in filled)
     tight = [row[margin:width] for row in filled]
@@ -52,7 +53,8 @@ def _walled_in(lines: Sequence[str]) -> bool:
 
 def _full_width(rows: Sequence[Row], inked: int) -> int:
     """Spaces past the last symbol are floor if every row has them, and strays if few do."""
-    lengths, longer = {len(row.text) for row in rows}, [x for x in rows if len(x.text) > inked]
+    lengths = {len(row.text) for row in rows}
+    longer = [x for x in rows if len(x.text) > inked]
     if len(lengths) > 1 and 2 * len(longer) > len(rows):
         problem = "the rows end in uneven runs of spaces, which may or may not be floor. Use '.'."
         raise longer[0].fault(inked, problem)

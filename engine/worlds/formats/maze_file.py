@@ -12,7 +12,7 @@ from engine.settings import MAX_SIDE
 from engine.support.wording import count
 from engine.worlds.formats import drawing, headers, literals, tokens
 from engine.worlds.formats.guesses import ONE_IS_WALL, ZERO_IS_WALL, in_doubt, legends_to_try
-from engine.worlds.formats.reading import Reading, Unmarked, tiled
+from engine.worlds.formats.reading import Reading, UnknownSymbol, Unmarked, tiled
 from engine.worlds.formats.source import PAST_THE_LIMIT, Fault, numbered
 from engine.worlds.formats.tokens import Grid
 from engine.worlds.world import World
@@ -37,7 +37,7 @@ def read_maze(source: Grid, how: Reading) -> World:
         found = filter(None, (_tried(source, how, each) for each in guesses))
         offers = "\nor with ".join(_spelt(each) for each, _ in islice(found, 2))
         more = f"\nIt can be read with {offers}" if offers else ""
-        if "unknown symbol" in str(fault) and not (offers or how.tiles):
+        if isinstance(fault, UnknownSymbol) and not (offers or how.tiles):
             more = "\nFix it, or say what it is, as in --legend wall=w,floor=-,start=a,goal=g"
         raise Fault(f"{fault}{more}", fault.line, fault.column) from None
     unsaid = {"0", "1"} <= counts.keys() and not re.search("(?i)wall|floor", how.legend or "")

@@ -48,6 +48,10 @@ class Unmarked(Fault):
         self.guess = {end: guess}
 
 
+class UnknownSymbol(Fault):
+    """The legend has no meaning for it."""
+
+
 def tiled(grid: Grid, how: Reading) -> World:
     used = {*chain.from_iterable(row.cells for row in grid.rows)}
     legend, settings = closest(how.legends(used), used), {}
@@ -89,8 +93,9 @@ def _rows(grid: Grid, legend: Legend, used: set[str]) -> list[Row]:
     if unknown := used - meaning.keys():
         cells, line, columns = next(row for row in grid.rows if unknown.intersection(row.cells))
         at = next(at for at, each in enumerate(cells) if each in unknown)
-        what = "a ghost" if legend is PAC_MAN and cells[at] == "G" else "unknown symbol"
-        raise Fault(f"{what} {quoted(cells[at])}, {reading}", line, columns[at])
+        if legend is PAC_MAN and cells[at] == "G":
+            raise Fault(f"a ghost 'G', {reading}", line, columns[at])
+        raise UnknownSymbol(f"unknown symbol {quoted(cells[at])}, {reading}", line, columns[at])
     ours = [Row("".join([meaning[x] for x in cells]), line, at) for cells, line, at in grid.rows]
     rows = squared(ours, blank)
     if not blank and (gapped := next((row for row in rows if " " in row.text), None)):
@@ -103,7 +108,8 @@ class _Map:
 
     def __init__(self, rows: Sequence[Row], remarks: list[str]) -> None:
         self.rows, self.remarks, self.width = rows, remarks, len(rows[0].text)
-        self.text, self.size = "".join(row.text for row in rows), f"{len(rows):,}×{self.width:,}"
+        self.text = "".join(row.text for row in rows)
+        self.size = f"{len(rows):,}×{self.width:,}"
         if max(len(rows), self.width) > MAX_SIDE:
             raise Fault(f"the maze is {self.size}, which is {PAST_THE_LIMIT}.")
 

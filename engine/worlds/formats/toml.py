@@ -6,14 +6,13 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.errors import QmazeError, SettingError
 from engine.settings import plain_name
-from engine.support.wording import did_you_mean, printable, quoted
-from engine.worlds.formats.source import Fault, Row
+from engine.support.wording import dashed, did_you_mean, printable, quoted
+from engine.worlds.formats.source import Fault, Row, numbered
 
-T = TypeVar("T")
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -31,9 +30,9 @@ class Section:
     lines: Sequence[Row] = ()  # from its heading on, to find a key in
 
     @classmethod
-    def of(cls, text: str, lines: Sequence[Row] = ()) -> Section:
+    def of(cls, text: str) -> Section:
         try:
-            return cls(tomllib.loads(text), "", lines)
+            return cls(tomllib.loads(text), "", numbered(text))
         except (ValueError, RecursionError) as error:
             found = _POSITION.fullmatch(str(error))
             cause, line, column = found.groups("0") if found else ("A value is too big", "0", "0")
@@ -50,14 +49,14 @@ class Section:
     def refusal(self, problem: str, key: str = "") -> Fault:
         found = self._mentions(key) if key else []
         line, column = found[0] if found else (0, 0)
-        named = key and problem.lower().startswith(printable(key).replace("_", "-").lower())
+        named = key and problem.lower().startswith(dashed(printable(key)).lower())
         return Fault(
             (self.place if named else re.sub(r"\.$", ": ", self.place)) + problem, line, column
         )
 
     def fault(self, key: str, problem: str) -> Fault:
         """A refusal of one key's value."""
-        return self.refusal(f"{printable(key).replace('_', '-')}: {problem}", key)
+        return self.refusal(f"{dashed(printable(key))}: {problem}", key)
 
     def lines_from(self, key: str, nth: int = 0) -> Sequence[Row]:
         found = self._mentions(key)[nth:]
@@ -108,7 +107,7 @@ class Section:
         key = name if name in self.table else next(holders, "")
         raise self.refusal(f"unknown {noun} {quoted(name)}. {did_you_mean(name, known)}", key)
 
-    def get(self, key: str, kind: type[T], default: T | None = None) -> T:
+    def get[T](self, key: str, kind: type[T], default: T | None = None) -> T:
         """The value of `key`. Without a default, it must be there."""
         value = self.table.get(key, default)
         if value is None:
@@ -126,14 +125,14 @@ class Section:
     def number(self, key: str) -> float:
         value = self.table[key]
         if type(value) not in (int, float) or not abs(value) < 1e300:
-            raise self.refusal(f"{key} must be a finite number, not {value!r:.40}.")
+            raise self.refusal(f"{key} must be a finite number, not {value!r:.40}.", key)
         return float(value)
 
     def prose(self, key: str, default: str | None = None) -> str:
         """Text with each paragraph on one line. An indented line, such as a formula, is kept."""
         text = self._printable(key, self.get(key, str, default)).rstrip().lstrip("\n")
         if not text and default is None:
-            raise self.refusal(f"{key} is empty.")
+            raise self.refusal(f"{key} is empty.", key)
         return re.sub(r"(?m)(?:^\S.*\n)+\S", lambda lines: lines[0].replace("\n", " "), text)
 
     def line(self, key: str, default: str | None = None) -> str:
@@ -147,7 +146,7 @@ class Section:
         """The tables written as [[key]], each knowing its place."""
         items = self._items(key, fewest, most)
         if not all(isinstance(item, dict) for item in items):
-            raise self.refusal(f"each {key} must be a table.")
+            raise self.refusal(f"each {key} must be a table.", key)
         return [
             Section(item, f"{self.place}{key} {n + 1}: ", self.lines_from(key, n))
             for n, item in enumerate(items)
@@ -160,12 +159,12 @@ class Section:
             )
         items = self.get(key, list, [])
         if not fewest <= len(items) <= most:
-            raise self.refusal(f"{key}: there must be {fewest} to {most}, not {len(items)}.")
+            raise self.refusal(f"{key}: there must be {fewest} to {most}, not {len(items)}.", key)
         return items
 
     def _printable(self, key: str, text: str) -> str:
         text = text.expandtabs(4)
         for character in set(text) - {"\n"}:
             if unicodedata.category(character) == "Cc":
-                raise self.refusal(f"{key} holds the control character {character!r}.")
+                raise self.refusal(f"{key} holds the control character {character!r}.", key)
         return text

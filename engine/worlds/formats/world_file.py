@@ -1,12 +1,11 @@
 """World files: TOML with a `map` and any `tiles` and changes, or `states`; and any settings."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from engine import learners
-from engine.errors import QmazeError, SettingError, TileError
+from engine.errors import ChangeError, SettingError, TileError
 from engine.options import SETTINGS
 from engine.settings import (
     LEARNING,
@@ -18,14 +17,13 @@ from engine.settings import (
     Value,
     check_together,
 )
-from engine.support.wording import did_you_mean, printable, quoted
+from engine.support.wording import dashed, did_you_mean, printable, quoted
 from engine.worlds.formats.maze_file import read_maze
 from engine.worlds.formats.reading import Reading
 from engine.worlds.formats.source import Fault, Row, numbered
 from engine.worlds.formats.states import read_states
 from engine.worlds.formats.tokens import Grid
 from engine.worlds.formats.toml import Section
-from engine.worlds.maze import Maze
 from engine.worlds.tiles import KEYS, STANDARD, Tile, check_symbol
 from engine.worlds.world import LIKE_A_STEP, Change, World
 
@@ -39,6 +37,7 @@ _OF_A_GRID = {
     *(k for k, x in SETTINGS.items() if x.group == RULES),
 }
 _KEYS = ("title", "note", "map", "push", "start", *_SECTIONS, *SETTINGS)
+_NO_CODE = "a world file cannot load code. Give your own with --algo."
 _STEP_REWARD = "step-reward", "step_reward"
 
 
@@ -52,8 +51,7 @@ def is_world_file(text: str) -> bool:
 
 def read_world(text: str, how: Reading | None = None, moves: str | None = None) -> World:
     """The world that a TOML text describes. Reading one never loads code."""
-    lines = numbered(text)
-    file = Section.of("\n".join(line.text for line in lines), lines).plainly()
+    file = Section.of("\n".join(line.text for line in numbered(text))).plainly()
     for key, value in file.table.items():
         if key not in _KEYS:
             raise file.refusal(_unknown(key, value), key)
@@ -73,7 +71,7 @@ def read_world(text: str, how: Reading | None = None, moves: str | None = None) 
         world,
         title=_words(file, "title"),
         note=_words(file, "note") or world.note,
-        settings=settings,
+        settings={**world.settings, **settings},
         like_a_step=tied,
         experiment=experiment,
         learners=suited,
@@ -109,32 +107,12 @@ def _of_states(file: Section, how: Reading) -> World:
     return World(table=table, names=names)
 
 
-def world_text(maze: Maze, settings: Options, changes: Sequence[Change] = ()) -> str:
-    """The TOML that `read_world` reads back as this maze, these settings and these changes."""
-    values = {"push": maze.push, **settings} if maze.push else settings
-    lines = [_map_text(maze)]
-    lines += [f"{name.replace('_', '-')} = {json.dumps(value)}" for name, value in values.items()]
-    for symbol, tile in maze.tiles.items():
-        plain = {} if symbol in STANDARD else asdict(Tile())
-        told = {k: v for k, v in asdict(tile).items() if v not in (None, "") and v != plain.get(k)}
-        keys = ", ".join(f"{key} = {json.dumps(value)}" for key, value in told.items())
-        lines.append(f"tiles.{symbol if symbol.isalnum() else json.dumps(symbol)} = {{ {keys} }}")
-    for step, later in changes:
-        lines += ["\n[[change]]", f"step = {step}", _map_text(later)]
-    return "\n".join(lines) + "\n"
-
-
-def _map_text(maze: Maze) -> str:
-    rows = "\n".join(json.dumps(line)[1:-1] for line in maze.lines)
-    return f'map = """\n{rows}\n"""'
-
-
 def _unknown(key: str, value: object) -> str:
     if isinstance(value, dict):
         otherwise = "The only sections are [tiles], [[change]], [states] and [experiment]."
         return f"{quoted(key)} is a section. {did_you_mean(key, _SECTIONS, otherwise)}"
     hint = did_you_mean(key, _KEYS, "Use map, push, tiles, title, note or a flag's name.")
-    return f"unknown key {quoted(key.replace('_', '-'))}. {hint.replace('_', '-')}"
+    return f"unknown key {quoted(dashed(key))}. {dashed(hint)}"
 
 
 def _setting(section: Section, name: str) -> Value:
@@ -142,11 +120,9 @@ def _setting(section: Section, name: str) -> Value:
         raise section.fault(name, "this shapes a generated maze, not a map. Delete it.")
     try:
         value = SETTINGS[name].parse(section.table[name])
-        if name == "algo" and ":" in str(value):
-            raise SettingError(name, "a world file cannot load code. Give your own with --algo.")
-        return learners.canonical(str(value)) if name == "algo" else value
+        return learners.built_in_name(str(value), _NO_CODE) if name == "algo" else value
     except SettingError as error:
-        raise section.fault(name, error.problem.replace(", or FILE.py:Class", "")) from None
+        raise section.fault(name, error.problem) from None
 
 
 def _experiment(file: Section) -> tuple[Options, tuple[str, ...]]:
@@ -160,9 +136,9 @@ def _experiment(file: Section) -> tuple[Options, tuple[str, ...]]:
         if name not in SETTINGS or SETTINGS[name].group != LEARNING or name == "algo":
             raise section.fault(name, "this is no learner's setting. Put it above [experiment].")
     try:
-        names = tuple(learners.canonical(str(each)) for each in suited)
+        names = tuple(learners.built_in_name(str(each), _NO_CODE) for each in suited)
     except SettingError as error:
-        raise section.fault("learners", error.problem.replace(", or FILE.py:Class", "")) from None
+        raise section.fault("learners", error.problem) from None
     return {name: _setting(section, name) for name in section.table}, names
 
 
@@ -174,7 +150,8 @@ def _tiles(file: Section) -> Mapping[str, Tile]:
         if not isinstance(keys, dict):
             raise declared.fault(symbol, "a tile is a table, such as { reward = 10 }.")
         section = declared.inner(symbol).plainly()
-        for key in section.table.keys() - KEYS.keys():
+        if unknown := section.table.keys() - KEYS.keys():
+            key = min(unknown)
             hint = "Put it above the first [heading]." if key in _KEYS else did_you_mean(key, KEYS)
             raise section.fault(key, f"a tile has no such key. {hint}")
         ours = STANDARD.get(symbol, Tile()).kind
@@ -201,7 +178,8 @@ def _at_tile(file: Section, symbol: str, error: TileError, where: str = "") -> F
 
 
 def _with_change(world: World, file: Section, section: Section, how: Reading) -> World:
-    for key in section.table.keys() - {"step", "map"}:
+    if unknown := section.table.keys() - {"step", "map"}:
+        key = min(unknown)
         advice = "Put it above the first [[change]]." if key in _KEYS else "Use step and map."
         raise section.fault(key, f"a change has no such key. {advice}")
     step, maze = section.whole("step", 1, 10**15), _map(file, section, how).maze
@@ -209,8 +187,8 @@ def _with_change(world: World, file: Section, section: Section, how: Reading) ->
     change = Change(step, maze)
     try:
         return replace(world, changes=(*world.changes, change))
-    except QmazeError as error:
-        raise section.refusal(str(error), str(error).partition(":")[0]) from None
+    except ChangeError as error:
+        raise section.fault(error.key, error.problem) from None
 
 
 def _words(file: Section, name: str) -> str:

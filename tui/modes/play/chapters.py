@@ -124,6 +124,3 @@ class PlayMode(BaseMode):
     @key("d", "Daily puzzle", "Play today's puzzle, which is the same for everyone.")
     async def daily(self) -> None:
         await self._load("daily")
-
-    def toggle(self) -> None:
-        pass

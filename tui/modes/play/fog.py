@@ -38,7 +38,9 @@ class Fog(Showing):
         earned = run.history["reward"].sum() + run.episode.reward
         return [
             *super().controls(width),
-            progress.figure("that move paid", number(recent[-1].reward) if recent else "–"),
+            progress.figure(
+                "that move paid", number(recent[-1].reward) if recent else progress.UNKNOWN
+            ),
             progress.figure("in all", number(earned), count(run.goals, "goal")),
         ]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.analysis.truth import Truth
 from engine.errors import QmazeError
-from engine.experiments.experiment import Variant
+from engine.experiments.variant import Variant
 from engine.game import rules
 from engine.game.answer import Answer
 from engine.game.judge import ENOUGH, SEEDS, Result
@@ -157,7 +157,8 @@ class LevelMode(BaseMode):
             )
             return panels.panel(self.level, self.controls(width), status, width, height)
 
-        result, won = attempt.result if attempt else None, self._best.stars > 0
+        result = attempt.result if attempt else None
+        won = self._best.stars > 0
         foot = partial(panels.judges, self.level, result, self.cost, won)
         return View([self.marked(picture)], panel, *self._verdict(), foot=foot)
 

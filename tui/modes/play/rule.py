@@ -126,8 +126,12 @@ class Ruling(LevelMode):
     def to_keep(self, answer: Answer) -> Answer:
         """The file may be edited on, so the best is a copy."""
         copy = self._file.with_suffix(".best.py")
-        with suppress(OSError), replacing(copy) as file:
-            file.write(self._tried or b"")
+        try:
+            with replacing(copy) as file:
+                file.write(self._tried or b"")
+        except OSError as error:
+            self.controller.say(f"{copy} could not be written: {error.strerror}.", Ink.BAD)
+            return answer
         return Answer(file=str(copy))
 
     def controls(self, width: int) -> list[Row]:

@@ -1,7 +1,5 @@
 """What every dialog has: a frame with a title and a hint, and a way to answer."""
 
-from typing import TypeVar
-
 from textual.containers import VerticalGroup
 from textual.content import Content
 from textual.message import Message
@@ -10,8 +8,6 @@ from textual.widget import Widget
 from tui.dialogs import Dialog
 from tui.keys import Action
 from tui.style.text import spelt
-
-Kind = TypeVar("Kind", bound=Dialog)
 
 
 class Answered(Message):

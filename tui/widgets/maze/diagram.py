@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from engine.support.arrays import Floats, Ints
 from engine.support.wording import number
-from tui.reports.scenes import short
+from tui.reports.labels import short
 from tui.style.theme import DIM, LIT, Ink, Theme
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, code_points, pack
 from tui.widgets.maze.picture import Picture
@@ -31,12 +31,10 @@ class Diagram:
     """`codes` is the painting, and `states` says which state each character belongs to."""
 
     def __init__(self, picture: Picture, theme: Theme, width: int, height: int) -> None:
-        self.picture, self.scene, self.mdp, self.theme = (
-            picture,
-            picture.scene,
-            picture.task.mdp,
-            theme,
-        )
+        self.picture = picture
+        self.scene = picture.scene
+        self.mdp = picture.task.mdp
+        self.theme = theme
         self.codes: Ints = np.full((height, width), pack(np.array(SPACE), 0))
         self.states: Ints = np.full((height, width), -1)
         count = self.mdp.states
@@ -208,10 +206,8 @@ def _links(picture: Picture, origins: range) -> list[Link]:
         for to, moves in ways.items():
             actions = sorted({action for action, _ in moves})
             pays = {_pay(picture, (state, *move)) for move in moves}
-            pay, times = (
-                pays.pop() if len(pays) == 1 else "",
-                f"{len(actions)}×" if actions[1:] else "",
-            )
+            pay = pays.pop() if len(pays) == 1 else ""
+            times = f"{len(actions)}×" if actions[1:] else ""
             names = ",".join(picture.task.action_name(state, each) for each in actions if chooses)
             labels = f"{_narrow(names)} {pay}".strip(), f"{times} {pay}".strip()
             greedy = chooses and picture.scene.arrows[state] in actions
@@ -225,7 +221,8 @@ def _narrow(name: str) -> str:
 
 def _pay(picture: Picture, move: tuple[int, int, int]) -> str:
     mdp = picture.task.mdp
-    reward, noise = float(mdp.reward[move]), 0.0 if mdp.noise is None else float(mdp.noise[move])
+    reward = float(mdp.reward[move])
+    noise = 0.0 if mdp.noise is None else float(mdp.noise[move])
     text = f"{'+' if reward > 0 else ''}{number(reward)}" if reward or noise else ""
     return f"{text}±{number(noise)}" if noise else text
 

@@ -5,8 +5,8 @@ import numpy as np
 from engine.support.arrays import Flags, Ints
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import GOAL, START, WALL
-from tui.reports.labels import READING_ORDER
-from tui.reports.scenes import NO_ARROW, short
+from tui.reports.labels import READING_ORDER, short
+from tui.reports.scenes import NO_ARROW
 from tui.style.theme import DIM, HEAT, LIT, Ink
 from tui.widgets.maze import q_values, route, terrain
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, code_points, pack

@@ -4,7 +4,8 @@ import numpy as np
 
 from engine.worlds.moves import MOVES
 from engine.worlds.tiles import WALL
-from tui.reports.scenes import NO_ARROW, short
+from tui.reports.labels import short
+from tui.reports.scenes import NO_ARROW
 from tui.style.theme import Ink
 from tui.widgets.maze import terrain
 from tui.widgets.maze.canvas import BOLD, REVERSE, Canvas
@@ -32,7 +33,8 @@ def draw(canvas: Canvas) -> None:
             canvas.ink[place] = Ink.TEXT if scene.tried[state, action] else Ink.FAINT
             if action == scene.arrows[state] != NO_ARROW:
                 paper = scene.shades[state] if scene.lit[state] else Ink.CHOSEN
-                canvas.paper[place], canvas.ink[place] = paper, canvas.theme.readable_on[paper]
+                canvas.paper[place] = paper
+                canvas.ink[place] = canvas.theme.readable_on[paper]
                 canvas.effect[place] = BOLD | REVERSE if canvas.theme.mono else BOLD
     for y, x, state in canvas.corners(canvas.inside & ~canvas.of(WALL) & ~live):
         text = terrain.prize(canvas, state, wide)

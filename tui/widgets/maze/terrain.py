@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.support.arrays import Flags, Ints
 from engine.worlds.tiles import CLIFF, GOAL, STANDARD, START, TRAP, WALL
-from tui.reports.scenes import short
+from tui.reports.labels import short
 from tui.style.theme import PALETTE, Ink
 from tui.widgets.maze.canvas import BOLD, REVERSE, SPACE, Canvas, pack
 from tui.widgets.maze.picture import Picture

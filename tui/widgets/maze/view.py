@@ -86,10 +86,8 @@ class MazeView(Widget):
         room = (height - pushes - 2 * inset) * unit
         down = Axis.of(maze.rows, cells.heights, room, focus[0], self._scroll[0], unit)
         across = Axis.of(maze.cols, cells.widths, width, focus[1], self._scroll[1])
-        self._scroll, self._hidden = (
-            [down.scroll, across.scroll],
-            [any(down.hidden), any(across.hidden)],
-        )
+        self._scroll = [down.scroll, across.scroll]
+        self._hidden = [any(down.hidden), any(across.hidden)]
 
         canvas = Canvas(picture, cells, down, across, theme)
         codes = paint_in_halves(canvas) if cells.halves else paint(canvas)
@@ -101,7 +99,8 @@ class MazeView(Widget):
         followed = np.flatnonzero(down.index == row) // unit + inset
         self.focus_rows = [*followed.tolist(), *self.focus_rows[:3]]
         if pushes:
-            codes, bottom = np.insert(codes, bottom + 1, terrain.pushes(canvas), axis=0), bottom + 1
+            codes = np.insert(codes, bottom + 1, terrain.pushes(canvas), axis=0)
+            bottom = bottom + 1
 
         more = "".join(np.array(list("↑↓←→"))[[*down.hidden, *across.hidden]])
         note = f"more {more}" if more else "z zooms in" if cells.halves else ""
@@ -111,14 +110,14 @@ class MazeView(Widget):
             picture = replace(picture, title="")  # the usual view is not worth writing on a wall
         THEME.set(theme)
         along = int(across.near.sum()) if bottom == height - 1 else width
-        title, key = captions.title(picture, note, width - 2), captions.legend(legend, along - 2)
+        title = captions.title(picture, note, width - 2)
+        key = captions.legend(legend, along - 2)
         left, strips = int(across.near.argmax()), self._strips_of(codes)
         for y, text in (top - 1, title), (bottom + 1, key):
             paper, row = Ink.PAPER.value, min(max(y, 0), height - 1)
-            if y != row and text and theme.depth >= PALETTE and not (pushes and y):
-                paper = terrain.rim_ink(
-                    picture
-                )  # with no row to spare, the wall is made to hold it
+            if y != row and text and theme.depth >= PALETTE and not pushes:
+                # With no row to spare, the wall is made to hold it.
+                paper = terrain.rim_ink(picture)
                 wall = pack(np.full(width, SPACE), 0, paper * across.near)
                 strips[row] = Strip(map(_segments(theme).__getitem__, wall.tolist()), width)
             x = min(left + 1, width - 1 - text.cell_len)
@@ -143,7 +142,9 @@ class MazeView(Widget):
 
     def _strips_of(self, codes: Ints) -> list[Strip]:
         """Rows that are as they were keep their strip, and so are not drawn again."""
-        segment, before, keys = _segments(self._theme), self._rows, [row.tobytes() for row in codes]
+        segment = _segments(self._theme)
+        before = self._rows
+        keys = [row.tobytes() for row in codes]
         self._rows = {
             key: before.get(key) or Strip(map(segment.__getitem__, row.tolist()), len(row))
             for key, row in zip(keys, codes, strict=True)

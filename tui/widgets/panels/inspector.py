@@ -70,7 +70,8 @@ def inspected(tracked: TrackedRun, state: int, width: int) -> list[Row]:
     q, distance = np.array(run.learner.table.q[state]), int(run.mdp.distance[state])
     best = policies.best_of(q)
     try:
-        chances, why_not = chances_in(run, [state]), "π is unknown: it has choose, but no policy."
+        chances = chances_in(run, [state])
+        why_not = "π is unknown: it has choose, but no policy."
     except LearnerError as error:
         chances, why_not = None, str(error)
     if chances is None:
@@ -148,7 +149,8 @@ def _worth(task: Task, outcomes: dict[tuple[float, float], float]) -> float:
 
 def _sum(task: Task, values: Floats, state: int, action: int, width: int) -> list[Row]:
     """The Bellman equation for one move, outcome by outcome."""
-    gamma, outcomes = setting_text(task.settings.gamma), _outcomes(task, values, state, action)
+    gamma = setting_text(task.settings.gamma)
+    outcomes = _outcomes(task, values, state, action)
     terms = [
         f"{'+' if k else '='} {number(p)} × ({n(reward)} + {gamma} × {term(future)})"
         for k, ((reward, future), p) in enumerate(outcomes.items())

@@ -28,7 +28,8 @@ def panel(
     eager: bool,
     race: bool,
 ) -> list[Row]:
-    half, score = width // 2 - 1, score_of(runs) if race else "return"
+    half = width // 2 - 1
+    score = score_of(runs) if race else "return"
     rows: list[Row] = []
     for lanes in zip(
         *(_lane(*each, score, half) for each in zip(runs, INKS, strict=False)), strict=True

@@ -29,10 +29,8 @@ def knobs(level: Level, answer: Answer, chosen: int | None, width: int) -> list[
     rows: list[Row] = []
     for number, knob in enumerate(level.knobs.values()):
         value = answer.knobs.get(knob.name, knob.start)
-        place, text = (
-            knob.values.index(value),
-            setting_text(value).replace("-", "−" if not isinstance(value, str) else "-"),
-        )
+        place = knob.values.index(value)
+        text = setting_text(value).replace("-", "−" if not isinstance(value, str) else "-")
         shown = strong(f" {text} ", Ink.WARN if knob.name in answer.knobs else Ink.TEXT)
         ends = [
             inked(arrow if more else " ", Ink.ACCENT if number == chosen else Ink.FAINT)

@@ -77,10 +77,8 @@ def curves(tracked: TrackedRun, width: int, height: int, eager: bool) -> list[Ro
     rows: list[Row] = []
     for index, (column, label, ink, name, reference) in enumerate(shown):
         tall = min(12, _shares(height - 2 * gap - 3)[index])
-        recent, values = (
-            tracked.latest(column),
-            binned(history[column], 2 * (width - charts.SCALE_WIDTH)),
-        )
+        recent = tracked.latest(column)
+        values = binned(history[column], 2 * (width - charts.SCALE_WIDTH))
         now = number(round(recent.mean(), 9)) if len(recent) else UNKNOWN
         if column == "epsilon":
             now = number(chooser.level, 2)

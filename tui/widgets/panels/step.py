@@ -74,7 +74,8 @@ def explained(tracked: TrackedRun, width: int) -> list[Row]:
         ]
 
     # Driving a learner that needs the next action, the update is for the move before.
-    update, before = step.updates[0], tracked.recent[-2] if len(tracked.recent) > 1 else None
+    update = step.updates[0]
+    before = tracked.recent[-2] if len(tracked.recent) > 1 else None
     late = (
         before is not None
         and not before.ended
@@ -131,7 +132,9 @@ def _weather(run: Run, step: Step) -> list[Row]:
 
 
 def _sums(run: Run, update: Update, ended: bool) -> list[Row]:
-    target, gamma, delta = update.target, run.learner.gamma, round(update.target - update.old, 6)
+    target = update.target
+    gamma = run.learner.gamma
+    delta = round(update.target - update.old, 6)
     place, learns_q = run.task.place(update.state), run.algorithm.rule.learns_q
     entry = f"({place}, {sign(run.task, update.state, update.action)})" if learns_q else place
     rows: list[Row] = [line(muted("update "), f"{update.table}{entry}")]

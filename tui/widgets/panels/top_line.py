@@ -34,12 +34,12 @@ def _facts(tracked: TrackedRun) -> list[list[str]]:
     """Ways to describe the run, the fullest first. Before it starts, only what the user chose."""
     task = tracked.task
     world = [verdicts.world_name(task)[:24], *verdicts.weather(task)]
-    alpha, gamma = (
+    alpha = (
         "α 1/n"
         if steps_by_one_over_n(task.algorithm, task.settings)
-        else f"α {number(tracked.run.learner.alpha, 2)}",
-        f"γ {setting_text(task.settings.gamma)}",
+        else f"α {number(tracked.run.learner.alpha, 2)}"
     )
+    gamma = f"γ {setting_text(task.settings.gamma)}"
     rate, discount = f"step size {alpha}", f"discount {gamma}"
     ways = [[rate, f"{discount} auto"]] if "gamma" in task.auto else []
     ways += [[rate, discount], [discount], [gamma]]

@@ -43,7 +43,8 @@ def card(
     if len(rows) + len(stars) > height:
         stars = [strong(levels.stars(result.stars), Ink.WARN)]
         rows = rows if len(rows) < height else [row for row in rows if row is not BLANK]
-    above, indent = [BLANK] * ((height - len(rows) - len(stars)) // 3), " " * ((width - room) // 2)
+    above = [BLANK] * ((height - len(rows) - len(stars)) // 3)
+    indent = " " * ((width - room) // 2)
     centred = (line(" " * ((width - each.cell_len) // 2), each) for each in stars)
     return [*above, *centred, *(line(indent, row) for row in rows)]
 
