@@ -42,6 +42,15 @@ class Stream:
         self.position += 1
         return roll % count
 
+    def take(self, count: Whole) -> list[int]:
+        """The next so many rolls, far more quickly than one at a time."""
+        first = self.position % BLOCK
+        if first + count > BLOCK:
+            return [self.below(SIDES) for _ in range(count)]
+        rolls = self.block(self.position // BLOCK)[first : first + count]
+        self.position += count
+        return rolls
+
     def normal(self) -> float:
         """A draw from the standard normal distribution, by Box and Muller's method."""
         radius = math.sqrt(-2 * math.log((float(self.below(SIDES)) + 0.5) / SIDES))

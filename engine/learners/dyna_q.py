@@ -40,9 +40,9 @@ class DynaQ(Learner):
             self.tried.append((state, action))
         self.model[state, action] = reward, next_state, terminated
 
-        for _ in range(self.planning):
-            state, action = self.tried[self.random.below(len(self.tried))]
-            reward, next_state, terminated = self.model[state, action]
+        for roll in self.random.take(self.planning):
+            state, action = move = self.tried[roll % len(self.tried)]
+            reward, next_state, terminated = self.model[move]
             self.back_up(state, action, reward, next_state, terminated)
 
     def back_up(

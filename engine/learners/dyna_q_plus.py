@@ -48,8 +48,8 @@ class DynaQPlus(DynaQ):
         self.model[state, action] = reward, next_state, terminated
         self.last_made[state, action] = self.time
 
-        for _ in range(self.planning):
-            state, action = move = self.tried[self.random.below(len(self.tried))]
+        for roll in self.random.take(self.planning):
+            state, action = move = self.tried[roll % len(self.tried)]
             reward, next_state, terminated = self.model[move]
             bonus = self.kappa * math.sqrt(self.time - self.last_made[move])
             self.back_up(state, action, reward + bonus, next_state, terminated)
