@@ -19,7 +19,7 @@ from engine.support.arrays import Flags, Floats, Ints
 from engine.support.wording import number
 
 _ROUNDING = 1e-11  # values closer than this, relative to their size, count as equal
-_LOOKAHEAD = 64  # sweeps between two rounds of policy iteration
+_LOOKAHEAD = 16  # sweeps between two rounds of policy iteration
 
 
 @dataclass(frozen=True, eq=False)
