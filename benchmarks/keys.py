@@ -23,6 +23,8 @@ FEATURES = {
     "Bellman mode": ["b", "s", "\t", "s", ESCAPE],
     "Drive": ["d", RIGHT, DOWN, ESCAPE],
     "Edit": ["m", DOWN, DOWN, "t", ESCAPE],
+    "Challenge": ["d", "f", RIGHT, DOWN, ESCAPE, ESCAPE],
+    "The book, the game": ["B", ESCAPE, "P", ESCAPE],
     "Dialogs": ["?", ESCAPE, "w", ESCAPE, "l", ESCAPE, "\x10", ESCAPE, "y", ESCAPE],
     "Live settings": ["o", DOWN, DOWN, "1", "\r"],
     "Save": ["\x13", "\r"],
@@ -36,8 +38,14 @@ def response(probe: PtyProbe, key: str, quiet: float) -> float:
     return probe.wait_for_bytes(b"\x1b[", 30, since=probe.send(key))
 
 
+def _peak_memory(probe: PtyProbe) -> int:
+    """In kB."""
+    status = Path(f"/proc/{probe.process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0])
+
+
 def main() -> None:
-    columns = []
+    columns, memory = [], []
     for cols, rows, maze in SCENES.values():
         with tempfile.TemporaryDirectory() as folder:
             flags = *maze, "--seed", str(UNSEEN_SEED), "--speed", "max"
@@ -51,6 +59,9 @@ def main() -> None:
                         for keys in FEATURES.values()
                     ]
                 )
+                settle(probe, quiet=1)
+                memory.append(f"{_peak_memory(probe) >> 10} MB")
     header("Slowest key of", *SCENES)
     for name, *times in zip(FEATURES, *columns, strict=True):
         row(name, *map(ms, times))
+    row("Peak memory, after them all", *memory)

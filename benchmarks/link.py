@@ -159,7 +159,7 @@ def _far_cpu(folder: Path) -> float:
 def in_tmux(scene: Scene, folder: Path) -> dict[str, str]:
     with remote(scene, folder, tmux=True) as (probe, _):
         settle(probe)
-        return {"The same inside tmux, p95": ms(p95(key_times(probe)))}
+        return {"Key to screen at 256 kbit/s inside tmux, p95": ms(p95(key_times(probe)))}
 
 
 def local(scene: Scene, folder: Path) -> dict[str, str]:
@@ -167,7 +167,6 @@ def local(scene: Scene, folder: Path) -> dict[str, str]:
     size = {"cols": cols, "rows": rows, "emulate": False}
     with launch(folder, *maze, *ENDLESS, "--speed", "max", **size) as probe:
         found = {"Key to screen, local, p95": ms(p95(key_times(probe)))}
-        found["Memory"] = f"{probe.rss() >> 20} MB"
 
     with launch(folder, *maze, *ENDLESS, "--speed", "10", **size) as probe:
         settle(probe)
