@@ -1,6 +1,7 @@
 """The main screen, by its keys."""
 
 import shlex
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -275,3 +276,14 @@ async def test_n_step_sarsa_says_what_it_waits_for_and_what_its_target_holds():
         await app.sees("it has 1 of the 3 rewards")
         await app.press("s", "s")
         await app.sees("target −1 + 1 × (−2)", "the rewards since (−1, −1)")
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "actor-critic"])
+async def test_a_large_maze_lets_go_of_what_it_has_replaced(algo):
+    async with playing(rows=111, cols=111, algo=algo) as app:
+        await app.press("0", "s", "v")
+        tracked = app.app.controller.session.tracked
+        gone = [weakref.ref(x) for x in (tracked, tracked.progress, tracked.run.learner.table)]
+        del tracked
+        await app.press("0", "s", "0")
+        assert [each() for each in gone] == [None] * 3

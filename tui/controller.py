@@ -92,6 +92,8 @@ class Controller:
             self.redraw()
 
         timer = asyncio.get_running_loop().call_later(PATIENCE, show)
+        learners = (each.run.learner for each in self.session.tracked_runs)
+        in_a_cycle = any(each.chooser is not each.exploration_rule for each in learners)
         gc.disable()  # a large table makes each collection a long pause, so it is kept out of them
         try:
             yield
@@ -99,6 +101,9 @@ class Controller:
             timer.cancel()
             self.message = None
             if self.session.run.mdp.states > LARGE:
+                if in_a_cycle:  # with its own `choose`, so only a collection frees it once replaced
+                    gc.unfreeze()
+                    gc.collect()
                 gc.freeze()
             gc.enable()
 

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from functools import partial
 
 from engine.errors import QmazeError
 
@@ -56,7 +57,7 @@ class BackgroundJob:
         def timed() -> tuple[Result, float]:
             return work(), time.thread_time()
 
-        def finish() -> None:
+        def finish(future: Future[tuple[Result, float]]) -> None:
             self.busy = False
             if failed and isinstance(error := future.exception(), QmazeError):
                 failed(error)
@@ -65,8 +66,9 @@ class BackgroundJob:
                 self._rested_at = time.monotonic() + max(rest, took / SHARE)
                 then(result)
 
-        self.busy, future = True, _on_a_thread(timed)
-        future.add_done_callback(lambda _: self._deliver(finish))
+        # `finish` is handed the future. To hold it would be a cycle, which keeps the result alive.
+        self.busy = True
+        _on_a_thread(timed).add_done_callback(lambda done: self._deliver(partial(finish, done)))
 
 
 class BackgroundJobs:
