@@ -23,7 +23,7 @@ FEATURES = {
     "Bellman mode": ["b", "s", "\t", "s", ESCAPE],
     "Drive": ["d", RIGHT, DOWN, ESCAPE],
     "Edit": ["m", DOWN, DOWN, "t", ESCAPE],
-    "Challenge": ["d", "f", RIGHT, DOWN, ESCAPE, ESCAPE],
+    "Challenge": ["d", "f", RIGHT, DOWN, ESCAPE],
     "The book, the game": ["B", ESCAPE, "P", ESCAPE],
     "Dialogs": ["?", ESCAPE, "w", ESCAPE, "l", ESCAPE, "\x10", ESCAPE, "y", ESCAPE],
     "Live settings": ["o", DOWN, DOWN, "1", "\r"],

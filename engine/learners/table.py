@@ -34,6 +34,12 @@ def _told(term: float) -> float | None:
     return None if term == _UNTOLD else term
 
 
+def _as_lists(values: Floats) -> list[list[float]]:
+    """Most of a large table is 0 for a long time, and one float can stand for all of those."""
+    zeros = [0.0] * values.shape[1]
+    return [zeros.copy() if row == zeros else row for row in values.tolist()]
+
+
 class Row:
     """One state's values, with the best of them kept ready."""
 
@@ -61,7 +67,7 @@ class Table:
         self.actions: list[int] = list(range(start.shape[1]))
         self.q: list[list[float]] = []
         for first in range(0, len(start), _ROWS_AT_A_TIME):
-            self.q += start[first : first + _ROWS_AT_A_TIME].tolist()
+            self.q += _as_lists(start[first : first + _ROWS_AT_A_TIME])
         self.rows: list[Row] = [Row(q, self.actions) for q in self.q]
         self.log: list[Update] | None = None  # set while a step is being explained
         self._alone = [[action] for action in self.actions]
