@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint test-compiled bench docs sheet
+.PHONY: run test test-slow lint test-compiled bench docs sheet
 
 ## Open the app. Pass flags as: make run ARGS="--rows 21 --cols 39"
 run: $(VENV)/.app
@@ -11,7 +11,11 @@ run: $(VENV)/.app
 # Hundreds of tests start qmaze anew, and some machines forbid Python to cache its bytecode itself.
 test: $(VENV)/.dev
 	$(BIN)/python -m compileall -q engine tui tests/support
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+
+## The rest: claims about learning, over many seeds, and tests that wait on a real clock.
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m slow
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -33,6 +33,7 @@ curve = "reward"
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", book.NAMES)
 def test_no_claim_is_refuted_on_a_few_fresh_seeds(name):
     study = Study(book.load(name).what_if(FRESH), SEEDS.get(name, 12))

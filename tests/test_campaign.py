@@ -29,6 +29,7 @@ def test_there_are_enough_levels_of_every_kind():
     assert len(set(NAMES)) == len(NAMES) >= 24
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_a_level_fails_as_it_starts_and_its_solution_has_three_stars(name):
     level = campaign.load(name)
@@ -47,6 +48,7 @@ def test_a_level_fails_as_it_starts_and_its_solution_has_three_stars(name):
         assert not judged(level, note.when).stars, note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("before", "name"), list(pairwise(NAMES)))
 def test_as_much_as_is_allowed_of_the_answer_before_fails(before, name):
     level, words = campaign.load(name), []
@@ -91,6 +93,7 @@ def test_a_semicolon_saves_no_line():
     assert level.cost(Answer(file="mine.py")) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("days", range(3))
 def test_a_daily_puzzle_fails_and_can_be_won_on_seeds_that_did_not_choose_it(days):
     name = f"daily-{datetime.date(2030, 2, 27) + datetime.timedelta(days)}"

@@ -36,6 +36,7 @@ def test_solve_gives_an_answer_for_each_map(qmaze):
     assert (answer["shortest_path"], later["step"], later["shortest_path"]) == (2, 9, 4)
 
 
+@pytest.mark.slow
 def test_a_learner_that_misses_a_shortcut_is_told_so_and_cured():
     before = Maze(("G......", "######.", "S......"))
     world = World(before, changes=(Change(20_000, before.painted({(1, 0): "."})),))

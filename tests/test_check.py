@@ -184,6 +184,7 @@ def test_any_right_way_passes(reference, learn):
         assert (marks := engine.check(rule(learn), reference, seed)), (seed, marks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("reference", "learn", "name"), WRONG, ids=[each[2] for each in WRONG])
 def test_a_classic_wrong_way_fails_by_name(reference, learn, name):
     for seed in SEEDS:
@@ -191,6 +192,7 @@ def test_a_classic_wrong_way_fails_by_name(reference, learn, name):
         assert not marks and [*marks.mistakes][:1] == [name], (seed, marks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reference", REFERENCES)
 def test_a_built_in_rule_passes_but_not_as_anyone_elses_work(reference):
     ours = engine.learners.BUILT_IN[reference].rule

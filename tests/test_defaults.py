@@ -5,6 +5,7 @@ import pytest
 import engine
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "braid"), [(3, 0), (9, 0), (9, 0.3), (13, 0.3)])
 def test_the_defaults_work_over_many_seeds(size, braid):
     runs = engine.sweep(
@@ -17,6 +18,7 @@ def test_the_defaults_work_over_many_seeds(size, braid):
     assert sum(run["greedy_outcome"] == "goal" for run in runs[20:]) >= 19
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hazard", [{"wind": 0.2}, {"slip": 0.2}, {"traps": 4, "braid": 0.3}])
 def test_the_defaults_work_with_one_hazard(hazard):
     runs = engine.sweep({"algo": ["q-learning", "sarsa"]}, seeds=10, seed=700, **hazard).runs
@@ -57,6 +59,7 @@ def test_maze_seed_holds_the_maze_still():
     assert (first.q != second.q).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cells", [20, 45, 62, 75, 81, 82])
 def test_a_corridor_of_any_length_is_learned(cells):
     corridor = engine.Maze((f"S{'.' * (cells - 2)}G",))
@@ -71,11 +74,13 @@ def test_the_budget_has_no_step_in_it(algo):
     assert all(0 <= longer - shorter <= 60 for shorter, longer in pairwise(budgets))
 
 
+@pytest.mark.slow
 def test_random_lakes_are_learned():
     lakes = engine.load_world("gym:FrozenLake-v1", gym_args={"map_name": None})
     assert sum(engine.assess(engine.train(lakes, seed=seed)).solved for seed in range(6)) >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "settings"),
     [("dyna", {"algo": "double-q"}), ("windy", {"wind": 0.1}), ("cliff", {"algo": "monte-carlo"})],

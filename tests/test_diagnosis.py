@@ -33,6 +33,7 @@ def assert_cures(finding, flags, seed):
     assert len(finding.cause) <= 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "flags"),
     [
@@ -149,6 +150,7 @@ def test_every_learner_is_healthy_by_default(algo):
     assert codes(train(f"--algo {algo}")) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("world", BUILT_IN_WORLDS)
 def test_every_built_in_world_is_healthy_by_default(world):
     """Where the map changes, the book's few steps now and then end on a detour."""

@@ -83,6 +83,7 @@ async def test_no_widget_is_mounted_by_opening_a_dialog_again():
         assert set(app.app.screen.walk_children()) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", [9, 201])
 def test_one_burst_of_keys_acts_in_order_while_it_trains_flat_out(tmp_path, side):
     flags = f"--rows {side} --cols {side} --speed max --episodes 99999999".split()

@@ -96,6 +96,7 @@ def test_taxi_is_no_grid():
     assert mdp.reward[mdp.event == Event.GOAL].tolist() == [20] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["FrozenLake-v1", "FrozenLake8x8-v1", "Taxi-v4"])
 def test_the_default_run_works_in_the_real_environment(name):
     run = engine.train(f"gym:{name}")

@@ -69,6 +69,7 @@ def test_keys_are_still_keys(pieces, heard):
     assert keys(pieces, 0.3) == heard.split()
 
 
+@pytest.mark.slow
 def test_the_real_app_sits_still_through_replies_and_a_resize_with_no_pixels(tmp_path):
     with launch(tmp_path) as app:
         app.send("ss")
@@ -86,6 +87,7 @@ def test_the_real_app_sits_still_through_replies_and_a_resize_with_no_pixels(tmp
         assert not any(mode in app.raw() for mode in (b"?1016h", b"?2048h", b"\x1b[>"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("key", "shows"), [("?", "Train, or pause"), ("w", "A generated maze"), ("o", "max-steps")]
 )

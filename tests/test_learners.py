@@ -131,6 +131,7 @@ def test_prioritized_sweeping_works_back_from_a_surprise_with_the_largest_first(
     assert rule.priority == {(0, 0): 4}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_prioritized_sweeping_solves_a_big_maze_quickly(seed):
     run = engine.train(

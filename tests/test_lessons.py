@@ -59,6 +59,7 @@ def height(text):
 # The course
 
 
+@pytest.mark.slow
 @each_part
 def test_every_claim_is_true(part):
     assert part.claims

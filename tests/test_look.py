@@ -191,6 +191,7 @@ async def test_without_colour_the_wave_is_lit_and_nothing_else_is_in_its_cells()
         }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [ANSI, PALETTE])
 async def test_dialogs_keep_to_the_looks_own_colours_in_either_theme(depth):
     async with playing(theme=Theme(depth)) as app:
@@ -239,6 +240,7 @@ def test_a_commands_inks_show_on_black_and_on_white():
         assert min(1.05 / (light + 0.05), (light + 0.05) / 0.05) >= 3, ink
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_the_figures_moments_never_run_backwards(seed):
     tracked = TrackedRun(engine.start(rows=15, cols=15, seed=seed))
@@ -249,6 +251,7 @@ def test_the_figures_moments_never_run_backwards(seed):
     assert len(reaches) >= 3 and reaches == sorted(reaches)
 
 
+@pytest.mark.slow
 async def test_the_meter_survives_an_edit_that_shortens_a_large_maze():
     async with playing(rows=111, cols=111, algo="dyna-q", random_starts=True) as app:
         await app.press("space")
@@ -259,6 +262,7 @@ async def test_the_meter_survives_an_edit_that_shortens_a_large_maze():
         await app.until(lambda: re.search(r"wave .* [01]/1 ", app.text))
 
 
+@pytest.mark.slow
 async def test_after_a_rewind_the_wave_can_arrive_again():
     async with playing() as app:
         await app.press(*"e" * 45, *"[" * 30, "o")

@@ -52,6 +52,7 @@ def until(done):
     raise AssertionError("it never happened")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM])
 @pytest.mark.parametrize(
     "words",
@@ -70,6 +71,7 @@ def test_any_signal_does_what_ctrl_c_does(words, number):
     assert engine.load("kept").steps if "train" in words else not rows("kept")[0]["error"]
 
 
+@pytest.mark.slow
 def test_a_detached_train_outlives_its_terminal():
     script = f"trap '' HUP; exec {QMAZE} train --episodes 150000 --save run"
     with PtyProbe(["sh", "-c", script]) as train:
@@ -139,6 +141,7 @@ def test_a_log_is_added_to(target):
     ]
 
 
+@pytest.mark.slow
 def test_train_saves_what_it_has_when_a_learner_raises_or_sticks():
     words = [QMAZE, "train", "--save", "run", "--algo"]
     assert subprocess.run([*words, troubled("1 / 0", 2000)], **PIPES).returncode == 2
@@ -152,6 +155,7 @@ def test_train_saves_what_it_has_when_a_learner_raises_or_sticks():
     assert engine.load("run", algo).steps > 2990
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "key"),
     [
@@ -170,6 +174,7 @@ def test_the_app_shows_the_line_of_an_endless_loop_and_goes_on(tmp_path, trouble
     assert engine.load(*saved(tmp_path)).steps == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", [" ", "e"])
 def test_a_hang_up_during_an_endless_loop_still_saves(tmp_path, key):
     algo = troubled("open('stuck', 'w').close()\n            while True: pass")
@@ -181,6 +186,7 @@ def test_a_hang_up_during_an_endless_loop_still_saves(tmp_path, key):
     assert engine.load(*saved(tmp_path), algo).steps >= 2
 
 
+@pytest.mark.slow
 def test_an_edit_comes_back_after_new_mazes_and_a_damaged_newer_autosave(tmp_path):
     with launch(tmp_path) as app:
         app.send(f"m{DOWN}{DOWN}t{ESCAPE}rsrq")
@@ -212,6 +218,7 @@ def test_a_held_ctrl_c_does_not_cost_the_save():
     assert engine.load("kept").steps
 
 
+@pytest.mark.slow
 def test_an_endless_call_of_c_ends_the_app_with_the_edit_saved(tmp_path):
     algo = troubled("sum(range(10**15))")
     with launch(tmp_path, "--algo", algo) as app:

@@ -42,6 +42,7 @@ async def test_monkey(seed):
     assert len(modes) >= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(MONKEYS))
 async def test_monkey_in_the_game(seed):
     dice, level = random.Random(seed), campaign.load(LEVELS[seed % len(LEVELS)])

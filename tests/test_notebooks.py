@@ -30,6 +30,7 @@ def result():
     return engine.sweep({"alpha": [0.1, 0.5]}, "cliff", seeds=3, episodes=20)
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs_and_ends_in_a_figure(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
     notebook = nbformat.read(Path(__file__).parent.parent / "docs/example.ipynb", 4)

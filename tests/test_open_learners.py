@@ -35,6 +35,7 @@ def test_ucb_by_hand():
     assert [rule.choose(0, 0) for _ in range(6)] == [0, 1, 0, 0, 0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("explore", ["softmax", "ucb"])
 @pytest.mark.parametrize("algo", BUILT_IN)
 def test_any_learner_solves_the_default_maze_with_any_exploration(algo, explore):

@@ -103,6 +103,7 @@ async def test_someone_elses_rule_is_shown_before_it_runs():
         await player.until(Path("ran").exists)
 
 
+@pytest.mark.slow
 def test_an_editor_gets_the_terminal_and_gives_it_back_in_ascii(tmp_path):
     solved = campaign.load("stubborn").solution.file
     words = "play", "stubborn", "--ascii", "--speed", "max"
@@ -141,6 +142,7 @@ async def test_stars_that_cannot_be_kept_are_told_of():
         await player.sees("share", "Could not keep your stars")
 
 
+@pytest.mark.slow
 def test_a_rule_that_loops_only_inside_the_app_is_stopped(tmp_path):
     loop = "import sys\nwhile 'textual' in sys.modules: pass\n"
     Path("loop.py").write_text(loop + campaign.load("stubborn").starter.read_text())

@@ -33,6 +33,7 @@ def test_space_trains_and_q_restores_the_terminal(tmp_path):
         assert LEAVE_SCREEN in app.raw() and termios.tcgetattr(app._fd)[3] & termios.ECHO
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", [True, False])
 def test_once_paused_the_screen_equals_a_full_repaint(tmp_path, answer):
     def assert_whole():
@@ -56,6 +57,7 @@ def test_once_paused_the_screen_equals_a_full_repaint(tmp_path, answer):
         assert_whole()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stalled", [False, True])
 @pytest.mark.parametrize("ending", ["hang up", "SIGTERM"])
 def test_a_dropped_connection_loses_nothing(tmp_path, ending, stalled):
@@ -78,6 +80,7 @@ def test_a_dropped_connection_loses_nothing(tmp_path, ending, stalled):
     assert_same(run, unbroken)
 
 
+@pytest.mark.slow
 def test_resume_and_two_at_once(tmp_path):
     with launch(tmp_path) as first, launch(tmp_path, "--seed", "5") as second:
         for app, keys in (first, "ssq"), (second, "sssq"):
@@ -92,6 +95,7 @@ def test_resume_and_two_at_once(tmp_path):
         app.wait_for(r"seed 5[\s\S]*step 3")
 
 
+@pytest.mark.slow
 def test_ctrl_z_suspends_and_the_screen_comes_back(tmp_path):
     with launch(tmp_path) as app:
         settle(app)

@@ -95,6 +95,7 @@ def test_a_noisy_reward_is_a_normal_draw_about_its_mean():
     assert engine.solve(maze).value == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("algo", "explore"),
     [("sarsa", "epsilon-greedy"), ("q-learning", "softmax"), ("q-learning", "ucb")],

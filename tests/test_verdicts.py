@@ -11,6 +11,7 @@ def trained(qmaze, words):
     return json.loads(qmaze("train --json", words)[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_learning_an_optimum_that_never_arrives_is_not_solving(qmaze, seed):
     words = f"--maze-seed 1 --seed {seed} --slip 0.2 --gamma 0.5"
@@ -21,6 +22,7 @@ def test_learning_an_optimum_that_never_arrives_is_not_solving(qmaze, seed):
     assert trained(qmaze, f"{words} --gamma {first['remedy']['gamma']}")["solved"]
 
 
+@pytest.mark.slow
 def test_a_sweep_over_gamma_counts_only_runs_that_arrive(qmaze):
     words = "sweep gamma=0.1,0.5,0.99 --maze-seed 1 --slip 0.2 --seeds 4 --jobs 1"
     runs = json.loads(qmaze(words, "--json")[1])["runs"]
@@ -37,6 +39,7 @@ def test_the_step_cap_leaves_room_for_noise(qmaze, noise):
         assert found["greedy"]["success"] > 0.98
 
 
+@pytest.mark.slow
 def test_a_cap_that_noise_outgrows_is_named_and_cured(qmaze):
     found = trained(qmaze, "--seed 2 --slip 0.67 --max-steps 324")
     first = found["diagnosis"][0]
@@ -65,6 +68,7 @@ def test_a_remedy_for_the_rewards_is_tried_before_it_is_offered():
     assert "No setting is known" in first.message
 
 
+@pytest.mark.slow
 def test_a_sweep_shows_what_differs_between_rows(qmaze):
     words = "sweep algo=sarsa,monte-carlo --world cliff --seeds 10 --jobs 1"
     out = qmaze(words)[1]
