@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -243,3 +244,18 @@ def test_the_app_does_not_save_a_run_over_its_world(tmp_path):
     with launch(tmp_path, "--world", "maze.txt") as app:
         app.send("\x13maze.txt\r")
         app.wait_for("is the world file")
+
+
+def test_train_keeps_a_checkpoint_that_replaces_no_other_run(qmaze, monkeypatch):
+    def killed(*_):
+        raise MemoryError
+
+    for name in "run", "run-unfinished":
+        qmaze(f"train --episodes 3 --save {name}")
+    monkeypatch.setattr("tui.cli.train.CHECKPOINT_SECONDS", 0)
+    with monkeypatch.context() as patch, suppress(MemoryError):
+        patch.setattr("tui.cli.train._save", killed)
+        qmaze("train --episodes 9 --save run")
+    qmaze("train --episodes 5 --save run")
+    kept = {path.name: engine.load(path).episodes for path in Path().glob("run*")}
+    assert kept == {"run": 5, "run-unfinished": 3, "run-unfinished-2": 9}

@@ -15,7 +15,7 @@ WORDS = (
 )
 PAR = (
     "Par is the least that is known to meet both goals. Each notch that a knob is turned from its "
-    "start counts one, and so does each tile, move, or changed statement."
+    "start counts one, and so does each tile, move, or changed line."
 )
 
 
