@@ -1,5 +1,6 @@
 """Each feature from Python and from the command line, on small and large inputs."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -13,6 +14,13 @@ from benchmarks.common import HERE, PURE, UNSEEN_SEED, best_time, header, ms, ou
 from engine.learners import BUILT_IN
 
 SIZES = (9, 51, 161, 501)  # from the second on, each has about ten times the cells of the last
+HOMEWORK = """from engine import Learner
+
+class Mine(Learner):
+    def learn(self, state, action, reward, next_state, next_action, terminated):
+        future = 0.0 if terminated else self.table.q[next_state][next_action]
+        self.table.update(state, action, reward + self.gamma * future, self.alpha)
+"""
 
 
 def main() -> None:
@@ -31,17 +39,32 @@ def learners() -> None:
         "Taxi": {"world": "gym:Taxi-v4"},
     }
     header("Thousand steps a second", *worlds)
-    for algo in BUILT_IN:
-        runs = [
-            engine.start(algo=algo, seed=UNSEEN_SEED, **settings) for settings in worlds.values()
-        ]
-        row(algo, *(f"{40 / best_time(partial(run.advance, 40_000)):,.0f}" for run in runs))
+    ways = {algo: {"algo": algo} for algo in BUILT_IN}
+    ways |= {f"q-learning, {rule}": {"explore": rule} for rule in ("softmax", "ucb")}
+    for name, way in ways.items():
+        row(name, *(_rate(**way, **settings) for settings in worlds.values()))
+
+    kinds: dict[str, dict[str, Any]] = {
+        "Plain": {"world": "dyna"},
+        "King's moves": {"world": "dyna", "moves": "king"},
+        "Tiles": {"world": "gridworld"},
+        "A changing map": {"world": "shortcut"},
+        "Two-step episodes": {"world": "max-bias"},
+    }
+    header("Thousand steps a second", *kinds)
+    row("q-learning", *(_rate(algo="q-learning", **each) for each in kinds.values()))
+
+
+def _rate(**settings: Any) -> str:
+    run = engine.start(seed=UNSEEN_SEED, **settings)
+    return f"{40 / best_time(partial(run.advance, 40_000)):,.0f}"
 
 
 def scaling(folder: Path) -> None:
     def times(size: int) -> dict[str, float]:
         shape = {"rows": size, "cols": size, "seed": UNSEEN_SEED}
         saved, typed = folder / "run.qmaze", folder / "maze.txt"
+        listed = folder / "maze.json"
 
         def solving(**rules: float) -> float:
             task = engine.make_task(**shape, **rules)
@@ -51,7 +74,8 @@ def scaling(folder: Path) -> None:
             """Tasks share an MDP while one is alive, so the other jobs are timed without it."""
             run = engine.start(**shape)
             run.advance(200_000)
-            typed.write_text(str(run.task.maze))
+            typed.write_text(drawn := str(run.task.maze))
+            listed.write_text(json.dumps([list(line) for line in drawn.splitlines()]))
             return {
                 "Assess and diagnose": best_time(lambda: engine.diagnose(run), 2),
                 "Save": best_time(lambda: engine.save(run, saved), 2),
@@ -65,6 +89,7 @@ def scaling(folder: Path) -> None:
             **on_a_run(),
             "Load": best_time(lambda: engine.load(saved), 2),
             "Read a maze file": best_time(lambda: engine.load_world(typed), 2),
+            "Read it as JSON": best_time(lambda: engine.load_world(listed), 2),
         }
 
     columns = [times(size) for size in SIZES]
@@ -74,6 +99,8 @@ def scaling(folder: Path) -> None:
 
 
 def commands(folder: Path) -> None:
+    for student in range(200):
+        (folder / f"{student:03}.py").write_text(HOMEWORK)
     header("Command", "Time", "Peak memory")
     for words in (
         "solve --json",
@@ -86,11 +113,14 @@ def commands(folder: Path) -> None:
         "train --world gym:Taxi-v4",
         "sweep --rows 5 --cols 5 --episodes 50 --seeds 1000 --csv runs.csv",
         "sweep --rows 5 --cols 5 --episodes 50 --seeds 10000 --csv runs.csv",
+        "play carrot --solution",
+        "play casino --solution",
+        "check --as sarsa 0[01]?.py",
+        "check --as sarsa *.py",
     ):
-        began, command = (
-            time.perf_counter(),
-            [PURE / "qmaze", *words.split(), "--seed", str(UNSEEN_SEED)],
-        )
+        expanded = (each for word in words.split() for each in sorted(folder.glob(word)) or [word])
+        command = [PURE / "qmaze", *expanded, "--seed", str(UNSEEN_SEED)]
+        began = time.perf_counter()
         # Started from a small process, since a child's peak memory counts what it was forked from.
         peak = subprocess.run(
             [PURE / "python", HERE / "peak.py", *command],
