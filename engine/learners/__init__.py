@@ -36,7 +36,16 @@ BUILT_IN = {
 PARAMETERS = {name: each for known in BUILT_IN.values() for name, each in known.parameters.items()}
 
 
-__all__ = ["BUILT_IN", "PARAMETERS", "Algorithm", "built_in_name", "canonical", "load", "name_of"]
+__all__ = [
+    "BUILT_IN",
+    "PARAMETERS",
+    "Algorithm",
+    "built_in_name",
+    "canonical",
+    "load",
+    "name_of",
+    "spelling",
+]
 
 
 def canonical(algo: str) -> str:
@@ -51,8 +60,13 @@ def built_in_name(algo: str, why_no_code: str) -> str:
     return _known(algo, [*BUILT_IN])
 
 
+def spelling(algo: str) -> str:
+    """Dyna Q+ is dyna-q-plus."""
+    return algo.lower().replace("_", "-").replace(" ", "-").replace("+", "-plus")
+
+
 def _known(algo: str, choices: list[str]) -> str:
-    name = algo.lower().replace("_", "-").replace("+", "-plus")
+    name = spelling(algo)
     if name not in BUILT_IN:
         problem = f"{algo!r} is unknown. {did_you_mean(name, BUILT_IN, '')}".rstrip()
         raise SettingError("algo", f"{problem}\nUse {', '.join(choices)}.")

@@ -6,8 +6,8 @@ It keeps every pair of tables that the student's could be, given what their `tab
 import numpy as np
 
 from engine.analysis.checking.followers import Follower
-from engine.analysis.checking.sequences import TOSSES, Sequence, Transition
-from engine.analysis.checking.trace import Seen
+from engine.analysis.checking.recording import Seen
+from engine.analysis.checking.sequences import TOSSES, Experience, Transition
 from engine.learners.base import Learner
 from engine.settings import Options
 
@@ -18,7 +18,7 @@ _BIAS = 0.15  # in so many tosses, a fair coin is further off than this about on
 class TwoTables(Follower):
     picker, judge = 0, 1  # 0 is the table that is updated, and 1 is the other
 
-    def __init__(self, rule: type[Learner], sequence: Sequence, parameters: Options) -> None:
+    def __init__(self, rule: type[Learner], sequence: Experience, parameters: Options) -> None:
         # Each is indexed first by guess.
         self.weights = np.array(_SHOWN)
         self.tables = np.zeros((len(_SHOWN), 2, *sequence.q.shape))

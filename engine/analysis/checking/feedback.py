@@ -5,8 +5,8 @@ from importlib.resources import files
 
 import numpy as np
 
+from engine.analysis.checking.recording import Recording, Seen
 from engine.analysis.checking.sequences import Transition
-from engine.analysis.checking.trace import Seen, Trace
 from engine.support.wording import number
 
 MISTAKES: dict[str, str] = tomllib.loads(
@@ -14,21 +14,21 @@ MISTAKES: dict[str, str] = tomllib.loads(
 )
 
 
-def plain_mistake(trace: Trace, step: int, ours: Seen) -> str:
+def plain_mistake(recording: Recording, step: int, ours: Seen) -> str:
     """Where no classic one fits."""
-    before = trace.before(step)
-    theirs, right = trace.seen[step].q != before, ours.q != before
+    before = recording.before(step)
+    theirs, right = recording.seen[step].q != before, ours.q != before
     if not theirs.any():
         return "no-update"
     return "wrong-cell" if (theirs & ~right).any() and ours.writes else "wrong-value"
 
 
-def on_an_error(trace: Trace) -> str:
-    return f"{trace.error}\n  {_transition(trace.sequence.steps[len(trace.seen)])}"
+def on_an_error(recording: Recording) -> str:
+    return f"{recording.error}\n  {_transition(recording.sequence.steps[len(recording.seen)])}"
 
 
-def on_a_step(mistake: str, trace: Trace, at: int, ours: Seen, algo: str) -> str:
-    step, before, theirs = trace.sequence.steps[at], trace.before(at), trace.seen[at]
+def on_a_step(mistake: str, recording: Recording, at: int, ours: Seen, algo: str) -> str:
+    step, before, theirs = recording.sequence.steps[at], recording.before(at), recording.seen[at]
     wrong = [(int(row), int(col)) for row, col in np.argwhere(theirs.differences(ours.q))]
     if not wrong:
         return MISTAKES[mistake]

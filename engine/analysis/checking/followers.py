@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from typing import Any
 
-from engine.analysis.checking.sequences import Sequence, Transition
-from engine.analysis.checking.trace import Seen, feed, settings_for
+from engine.analysis.checking.recording import Seen, feed, settings_for
+from engine.analysis.checking.sequences import Experience, Transition
 from engine.learners.base import Learner
 from engine.learners.table import Table, Update
 from engine.settings import Options
@@ -14,7 +14,7 @@ from engine.settings import Options
 class Follower:
     """As it stands, it is the built-in rule."""
 
-    def __init__(self, rule: type[Learner], sequence: Sequence, parameters: Options) -> None:
+    def __init__(self, rule: type[Learner], sequence: Experience, parameters: Options) -> None:
         self.learner: Any = rule(Table(sequence.q), settings_for(sequence, parameters))
         self.table: Table = self.learner.table
         self.steps = 0  # of this episode
@@ -114,11 +114,10 @@ class DiscountingTheActor(Follower):
 class Replaying(Follower):
     """Dyna, replaying whichever moves the student's did."""
 
-    def __init__(self, rule: type[Learner], sequence: Sequence, parameters: Options) -> None:
+    def __init__(self, rule: type[Learner], sequence: Experience, parameters: Options) -> None:
         super().__init__(rule, sequence, parameters)
         self.planning, self.learner.planning = self.learner.planning, 0
         self.replays = Counter[tuple[int, int] | None]()  # None is the move just made
-        self.first_seen: dict[int, int] = {}
 
     def learn(self, step: Transition, theirs: Seen) -> str | None:
         self.remember(step, theirs)
@@ -154,6 +153,10 @@ class ModelWithoutEndings(Replaying):
 
 
 class ReplayingWithBonus(Replaying):
+    def __init__(self, rule: type[Learner], sequence: Experience, parameters: Options) -> None:
+        super().__init__(rule, sequence, parameters)
+        self.first_seen: dict[int, int] = {}
+
     def bonus(self, write: Update) -> float:
         """The book leaves open just when τ begins, so this is the reading nearest to theirs."""
         learner, move = self.learner, (write.state, write.action)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from engine import learners
 from engine.analysis.checking import feedback
+from engine.analysis.checking.recording import Recording, Seen, record
 from engine.analysis.checking.sequences import sequences
-from engine.analysis.checking.trace import Seen, Trace, trace
 from engine.analysis.checking.ways import REFERENCES, Clues, Way
 from engine.errors import QmazeError
 from engine.learners import Algorithm
@@ -82,7 +82,7 @@ class Marks:
 
 
 def reference_named(name: str) -> str:
-    plain = name.lower().replace("_", "-").replace(" ", "-").replace("+", "-plus")
+    plain = learners.spelling(name)
     if plain in REFERENCES:
         return plain
     if plain in learners.BUILT_IN:
@@ -108,22 +108,24 @@ def check(
     parameters = {name: each.default for name, each in learners.PARAMETERS.items()}
     parameters |= check_settings(options, {name: learners.PARAMETERS[name] for name in OPTIONS})
     wanted, name = REFERENCES[reference], algorithm.rule.__name__
-    traces = [
-        trace(algorithm, each, parameters)
+    recordings = [
+        record(algorithm, each, parameters)
         for theme in wanted.themes
         for each in sequences(theme, seed, wanted.states, warmed=wanted.warmed)
     ]
     # Dyna is built on Q-learning, so it may call on that.
     allowed = {QLearning} if reference.startswith("dyna") else set()
-    if algorithm.own and any(each.borrowed - allowed for each in traces):
+    if algorithm.own and any(each.borrowed - allowed for each in recordings):
         return Marks.nil(name, reference, "not-own-work", feedback.MISTAKES["not-own-work"])
-    examiner = _Examiner(reference, parameters, traces)
+    examiner = _Examiner(reference, parameters, recordings)
     return Marks(name, reference, tuple(map(examiner.check, wanted.themes)))
 
 
 class _Examiner:
-    def __init__(self, reference: str, parameters: Options, traces: Sequence[Trace]) -> None:
-        self.algo, self.parameters, self.traces = reference, parameters, traces
+    def __init__(
+        self, reference: str, parameters: Options, recordings: Sequence[Recording]
+    ) -> None:
+        self.algo, self.parameters, self.recordings = reference, parameters, recordings
         self.reference = REFERENCES[reference]
         self.parting = cache(self._parting)
 
@@ -138,10 +140,10 @@ class _Examiner:
         ]
 
     def check(self, theme: str) -> Check:
-        traces = [each for each in self.traces if each.sequence.theme == theme]
-        if all(each.idle for each in traces):
+        recordings = [each for each in self.recordings if each.sequence.theme == theme]
+        if all(each.idle for each in recordings):
             return Check(theme, False, "no-update", feedback.MISTAKES["no-update"])
-        for each in traces:
+        for each in recordings:
             agreed, ours = self.parting(self.right, each)
             if ours is not None:
                 mistake = self._named(each, agreed, ours)
@@ -155,25 +157,27 @@ class _Examiner:
                 return Check(theme, False, "raised", feedback.on_an_error(each)[:_MOST_TOLD])
         return Check(theme, True)
 
-    def _named(self, trace: Trace, step: int, ours: Seen) -> str:
+    def _named(self, recording: Recording, step: int, ours: Seen) -> str:
         """Of the wrong ways that get this step just as wrong, the one that is most like theirs."""
-        if fitting := [each for each in self.wrong if self.parting(each, trace)[0] > step]:
+        if fitting := [each for each in self.wrong if self.parting(each, recording)[0] > step]:
             return self._likest(fitting).mistake
-        return ours.mistake or feedback.plain_mistake(trace, step, ours)
+        return ours.mistake or feedback.plain_mistake(recording, step, ours)
 
     def _likest(self, ways: Sequence[Way]) -> Way:
-        return max(ways, key=lambda way: sum(self.parting(way, each)[0] for each in self.traces))
+        return max(
+            ways, key=lambda way: sum(self.parting(way, each)[0] for each in self.recordings)
+        )
 
-    def _parting(self, way: Way, trace: Trace) -> tuple[int, Seen | None]:
+    def _parting(self, way: Way, recording: Recording) -> tuple[int, Seen | None]:
         """For how many steps this way agrees with theirs, and what it has at the next."""
         assert way.follower is not None
-        rule, sequence = learners.BUILT_IN[way.algo or self.algo].rule, trace.sequence
+        rule, sequence = learners.BUILT_IN[way.algo or self.algo].rule, recording.sequence
         follower = way.follower(rule, sequence, {**self.parameters, **way.parameters})
-        for number, (step, theirs) in enumerate(zip(sequence.steps, trace.seen, strict=False)):
-            before = trace.before(number)
+        for number, (step, theirs) in enumerate(zip(sequence.steps, recording.seen, strict=False)):
+            before = recording.before(number)
             ours = follower.after(way.step(Clues(step, sequence.steps[0], before, theirs)), theirs)
             if ours.mistake or theirs.differences(ours.q).any():
                 return number, ours
             if (theirs.q != before).any() and not theirs.writes:
                 return number, ours._replace(mistake="direct-write")
-        return len(trace.seen), None
+        return len(recording.seen), None

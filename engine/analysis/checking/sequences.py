@@ -46,7 +46,7 @@ class Transition:
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence:
+class Experience:
     """What one new learner starts from, and is fed."""
 
     theme: str
@@ -55,7 +55,7 @@ class Sequence:
     steps: tuple[Transition, ...]
 
 
-def sequences(theme: str, seed: int, states: int, *, warmed: bool) -> Iterator[Sequence]:
+def sequences(theme: str, seed: int, states: int, *, warmed: bool) -> Iterator[Experience]:
     """Q starts at 0, as a student's own tables might. There is one more state, where it stays 0.
 
     If `warmed`, each move is first made once, as a whole episode, which gives Q values to work on.
@@ -70,7 +70,7 @@ def sequences(theme: str, seed: int, states: int, *, warmed: bool) -> Iterator[S
             for action, reward in enumerate(_row(theme, dice))
         ]
         q = np.zeros((states + 1, ACTIONS))
-        yield Sequence(theme, dice.randrange(10**9), q, (*warming, *steps))
+        yield Experience(theme, dice.randrange(10**9), q, (*warming, *steps))
 
 
 def _row(theme: str, dice: Random) -> list[float]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.analysis.checking import double_q, followers
 from engine.analysis.checking.followers import Follower
+from engine.analysis.checking.recording import Seen
 from engine.analysis.checking.sequences import Transition
-from engine.analysis.checking.trace import Seen
 from engine.settings import Options
 from engine.support.arrays import Floats
 

@@ -28,12 +28,12 @@ def diagnose(run: Run | Assessment, *, finished: bool = True) -> list[Finding]:
     case = Case(assess(run) if isinstance(run, Run) else run, finished)
     faults: list[Finding] = []
     if case.mdp.has_goal or (case.task.maze and case.task.maze.of_kind("goal").any()):
-        faults = case.check(no_way) or case.check(
-            cap_too_low, no_reason_to_hurry, optimum_avoids_goal
-        )
+        if hopeless := case.check(no_way):
+            return hopeless
+        faults = case.check(cap_too_low, no_reason_to_hurry, optimum_avoids_goal)
         if not faults and (odds := case.check(long_odds)):
             return odds
-    if not finished or (faults and faults[0].code == "goal-never-reached"):
+    if not finished:
         return faults
     if case.works:
         return faults or case.check(safer_route) or detour(case)

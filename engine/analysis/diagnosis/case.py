@@ -11,6 +11,7 @@ import numpy as np
 from engine.analysis.assessment import Assessment
 from engine.analysis.truth import AS_OFTEN, Truth
 from engine.learners.base import Learner
+from engine.mdp import Route
 from engine.options import SETTINGS, flags, suited_to
 from engine.settings import Options, Settings
 from engine.support import wording
@@ -67,6 +68,14 @@ class Case:
     def usual_episodes(self) -> int:
         assert self.usual.episodes
         return self.usual.episodes
+
+    @property
+    def ample_episodes(self) -> int:
+        return 4 * max(self.progress.episodes, self.usual_episodes)
+
+    @cached_property
+    def best_route(self) -> Route:
+        return self.mdp.route(self.truth.optimum.policy)
 
     def _vouched_for(self, posed: Options) -> Options:
         """A built-in world's settings are known to work. A file's may be the very trouble."""

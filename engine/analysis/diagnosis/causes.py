@@ -227,7 +227,7 @@ def out_of_date(case: Case) -> Finding | None:
         looking = dict.fromkeys(
             ("temperature", "temperature_min"), max(worth / 3, rules.temperature)
         )
-    episodes = 4 * max(case.progress.episodes, case.usual_episodes)
+    episodes = case.ample_episodes
     return case.finding("map-changed", cause, episodes=episodes, random_starts=True, **looking)
 
 
@@ -242,7 +242,7 @@ def cut_off_from_prizes(case: Case) -> Finding | None:
     """With no goal, an episode must be long enough to get to the best round, and to go round."""
     if case.mdp.has_goal:
         return None
-    moves, cap = case.mdp.route(case.truth.optimum.policy).moves, case.settings.max_steps
+    moves, cap = case.best_route.moves, case.settings.max_steps
     if cap >= min(2 * moves, case.usual.max_steps):
         return None
     cause = f"Episodes end after {wording.count(cap, 'step')}, and the best round takes {moves:,}."

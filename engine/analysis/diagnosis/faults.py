@@ -44,7 +44,7 @@ def optimum_avoids_goal(case: Case) -> Finding | None:
         paces or (case.roomy.optimum_avoids and not case.truth.arrives(case.truth.optimum.policy))
     ):
         return None
-    falls = case.mdp.route(case.truth.optimum.policy).outcome == "trap" or _ends_soon(case)
+    falls = case.best_route.outcome == "trap" or _ends_soon(case)
     habit = "ending in a trap" if falls else _loitering(case)
     cause = f"{habit[0].upper()}{habit[1:]} pays as well as the goal or better"
     cause += ", with these rewards and γ."
@@ -58,7 +58,7 @@ def optimum_avoids_goal(case: Case) -> Finding | None:
 
 def _loitering(case: Case) -> str:
     if maze := case.task.maze:
-        for state in reversed(case.mdp.route(case.truth.optimum.policy).states):
+        for state in reversed(case.best_route.states):
             symbol = maze[maze.cell(state)]
             if (maze.legend[symbol].reward or 0) > 0:
                 return f"collecting tile {symbol} again and again"

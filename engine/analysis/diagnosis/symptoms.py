@@ -40,7 +40,7 @@ def symptoms(case: Case, causes: list[Finding]) -> list[Finding]:
 def _patience(case: Case) -> Options:
     """For when no setting is to blame: a longer and calmer run."""
     rules, usual = case.settings, case.usual
-    remedy: dict[str, Any] = {"episodes": 4 * max(case.progress.episodes, case.usual_episodes)}
+    remedy: dict[str, Any] = {"episodes": case.ample_episodes}
     if not case.progress.goals:
         return {**remedy, "max_steps": 4 * max(rules.max_steps, usual.max_steps)}
     if case.mdp.noisy or case.on_policy:
@@ -50,7 +50,7 @@ def _patience(case: Case) -> Options:
 
 def detour(case: Case) -> list[Finding]:
     """A route that is longer than it need be. A slight one is reported only if it has a cause."""
-    moves, best = case.progress.route.moves, case.mdp.route(case.truth.optimum.policy).moves
+    moves, best = case.progress.route.moves, case.best_route.moves
     if case.truth.by_value or case.on_policy or moves <= best:
         return []
     stale = [out_of_date] if moves > 1.25 * best else []
@@ -68,7 +68,7 @@ def safer_route(case: Case) -> Finding | None:
     route = case.progress.route
     if not case.on_policy or case.truth.by_value:
         return None
-    best = case.mdp.route(case.truth.optimum.policy)
+    best = case.best_route
     if route.moves <= best.moves or _brinks(case, route) >= _brinks(case, best):
         return None
     cause = (

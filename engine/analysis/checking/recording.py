@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.analysis.checking.sequences import Sequence, Transition
+from engine.analysis.checking.sequences import Experience, Transition
 from engine.errors import LearnerError
 from engine.learners import Algorithm
 from engine.learners.base import Learner
@@ -37,8 +37,8 @@ class Seen(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
-    sequence: Sequence
+class Recording:
+    sequence: Experience
     seen: list[Seen]
     error: str  # what it raised at the step after those
     borrowed: set[type]  # the built-in learners whose own rule did its work
@@ -51,7 +51,7 @@ class Trace:
         return self.seen[step - 1].q if step else self.sequence.q
 
 
-def settings_for(sequence: Sequence, parameters: Options) -> Settings:
+def settings_for(sequence: Experience, parameters: Options) -> Settings:
     first = sequence.steps[0]
     rates = {"alpha": first.alpha, "epsilon": first.epsilon, "gamma": first.gamma}
     return Settings.of({**parameters, **rates, "lambda": first.lambda_, "seed": sequence.seed})
@@ -65,7 +65,7 @@ def feed(learner: Learner, step: Transition) -> None:
     learner.learn(step.state, step.action, step.reward, step.next_state, then, step.terminated)
 
 
-def trace(algorithm: Algorithm, sequence: Sequence, parameters: Options) -> Trace:
+def record(algorithm: Algorithm, sequence: Experience, parameters: Options) -> Recording:
     rule, settings = algorithm.rule, settings_for(sequence, parameters)
     around = Surroundings(sequence.seed, own_namespaces(rule), algorithm.neighbours)
     seen, borrowed = list[Seen](), set[type]()
@@ -81,8 +81,8 @@ def trace(algorithm: Algorithm, sequence: Sequence, parameters: Options) -> Trac
                         learner.end_episode()
                 seen.append(Seen(learner.table.array().reshape(sequence.q.shape), writes))
     except LearnerError as error:
-        return Trace(sequence, seen, str(error), borrowed)
-    return Trace(sequence, seen, "", borrowed)
+        return Recording(sequence, seen, str(error), borrowed)
+    return Recording(sequence, seen, "", borrowed)
 
 
 @contextmanager
