@@ -17,6 +17,7 @@ from tests.support.probe import PtyProbe
 from tests.support.terminal import DOWN, ESCAPE, QMAZE, launch
 from tests.test_run import RULES
 from tests.test_terminal import saved
+from tui.cli.checkpoints import Checkpoints
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 ENDLESS = """
@@ -252,10 +253,19 @@ def test_train_keeps_a_checkpoint_that_replaces_no_other_run(qmaze, monkeypatch)
 
     for name in "run", "run-unfinished":
         qmaze(f"train --episodes 3 --save {name}")
-    monkeypatch.setattr("tui.cli.train.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("tui.cli.checkpoints.SECONDS", 0)
     with monkeypatch.context() as patch, suppress(MemoryError):
         patch.setattr("tui.cli.train._save", killed)
         qmaze("train --episodes 9 --save run")
-    qmaze("train --episodes 5 --save run")
+    assert "is kept in run-unfinished-3" in qmaze("train --episodes 5 --save run")[2]
     kept = {path.name: engine.load(path).episodes for path in Path().glob("run*")}
     assert kept == {"run": 5, "run-unfinished": 3, "run-unfinished-2": 9}
+
+
+def test_two_trains_at_once_never_share_a_checkpoint():
+    Path("run").touch()
+    first, second = (Checkpoints(Path("run"), None, Path.touch) for _ in range(2))
+    kept = second.place()
+    first.place()
+    first.tidy()
+    assert [*Path().glob("run-*")] == [kept]

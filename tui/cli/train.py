@@ -1,10 +1,7 @@
 """`qmaze train`"""
 
-import itertools
-import time
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
 
@@ -12,18 +9,18 @@ from engine.analysis.assessment import Assessment
 from engine.analysis.diagnosis import Finding, diagnose
 from engine.analysis.progress import Progress, lately
 from engine.analysis.truth import Truth
-from engine.errors import LearnerError, QmazeError, SettingError
+from engine.errors import LearnerError, SettingError
 from engine.learners.exploration import EpsilonGreedy
 from engine.mdp.policies import best_of
 from engine.options import SETTINGS, averages, no_effect, steps_by_one_over_n, used_by
 from engine.settings import Settings
-from engine.support.files import is_stream
 from engine.support.progress import ProgressBar
 from engine.support.slices import Slicer
 from engine.support.wording import count, number
 from engine.training.run import Run
 from engine.training.schedule import ENDLESS
 from tui.cli import options, printing, records
+from tui.cli.checkpoints import Checkpoints
 from tui.cli.destinations import (
     WriteError,
     add_figure_arguments,
@@ -42,8 +39,6 @@ lazy from engine.saving.storage import Group, shortfall, write
 lazy from engine.saving.timeline import Timeline
 lazy from tui.reports import figures
 lazy from tui.state.stuck import StuckGuard
-
-CHECKPOINT_SECONDS = 30
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -74,20 +69,16 @@ def run(args: Namespace, out: Output) -> int:
     stages = range(len(learning.task.world.changes) + 1) if learning.settings.gamma == 1 else ()
     known = {stage: Truth(learning.task.at_stage(stage)) for stage in stages}
 
-    spare = _spare(args.save, args.resume) if args.save else None
+    def save(path: Path) -> None:
+        write(_groups(runs, earlier), path)
 
-    def checkpoint() -> None:
-        """Against a kill or a power cut. If it fails, the last save will say why."""
-        if spare and not is_stream(spare):
-            with suppress(OSError, QmazeError):
-                write([[snapshot(each) for each in runs], *earlier], spare)
-
+    checkpoints = Checkpoints(args.save, args.resume, save) if args.save else None
     with noting_signals() as stop:
         try:
-            _train(out, learning, timeline, stop, checkpoint)
+            _train(out, learning, timeline, stop, checkpoints)
         except LearnerError:
-            if spare and learning.episodes:
-                _save(out, runs, earlier, spare)
+            if checkpoints and learning.episodes:
+                _save(out, runs, earlier, checkpoints.place())
             raise
         if stop:
             out.complain(f"Interrupted after {count(learning.episodes, 'episode')}. So far:")
@@ -95,8 +86,8 @@ def run(args: Namespace, out: Output) -> int:
         try:
             if args.save:
                 _save(out, runs, earlier, args.save)
-            if spare and spare != args.save:
-                spare.unlink(missing_ok=True)
+            if checkpoints:
+                checkpoints.tidy()
             stop.saved = True
             if timeline:
                 with writing("--out", args.out or Path()):
@@ -137,21 +128,19 @@ def _train(
     learning: Run,
     timeline: Timeline | None,
     stop: Stop,
-    checkpoint: Callable[[], None],
+    checkpoints: Checkpoints | None,
 ) -> None:
     rules, slicer = learning.settings, Slicer(0.03)
     noun, total = ("step", rules.total_steps) if rules.total_steps else ("episode", rules.episodes)
     assert total
-    kept_at = time.monotonic()
     with _way_out(learning, stop), ProgressBar(out.progress, noun, total) as bar:
         while not (learning.finished or stop):
             most = max(1, timeline.due(learning) - learning.steps) if timeline else ENDLESS
             slicer.run(learning.train_for, most)
             if timeline:
                 timeline.follow(learning)
-            if time.monotonic() - kept_at >= CHECKPOINT_SECONDS:
-                checkpoint()
-                kept_at = time.monotonic()
+            if checkpoints:
+                checkpoints.keep_if_due(out)
             under_way = 0 if rules.total_steps else learning.episode.length / rules.max_steps
             bar.update(min(total, learning.progress * total + under_way))
 
@@ -173,17 +162,13 @@ def _check_fit_to_save(learning: Run) -> None:
         raise SettingError("save", problem)
 
 
-def _spare(path: Path, resumed: Path | None) -> Path:
-    """Where a run goes until it has finished. It does not take the place of some other run."""
-    if is_stream(path) or not path.is_file() or (resumed and path.samefile(resumed)):
-        return path
-    names = (f"{path.stem}-unfinished{f'-{n}' if n > 1 else ''}" for n in itertools.count(1))
-    return next(each for each in map(path.with_stem, names) if not each.exists())
+def _groups(runs: list[Run], earlier: list[Group]) -> list[Group]:
+    """With the rivals, and all else that the file it was resumed from held."""
+    return [[snapshot(each) for each in runs], *earlier]
 
 
 def _save(out: Output, runs: list[Run], earlier: list[Group], path: Path) -> None:
-    """With the rivals, and all else that the file it was resumed from held."""
-    groups = [[snapshot(each) for each in runs], *earlier]
+    groups = _groups(runs, earlier)
     with writing("--save", path):
         write(groups, path)
     if problem := shortfall(groups):
