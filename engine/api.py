@@ -21,7 +21,6 @@ from engine.worlds.world import World
 lazy from engine.analysis import assessment, own_table
 lazy from engine.analysis.assessment import Assessment
 lazy from engine.loading import load_world
-lazy from engine.worlds.from_gym.world import action_letters
 
 _SLICE = 0.05  # seconds
 
@@ -103,5 +102,7 @@ def assess(run: Any, world: Place = None, *, actions: str = "", **settings: Any)
         raise QmazeError('Say which world this Q is for, as in assess(q, world="cliff").')
     usual = ""
     if hasattr(world, "unwrapped"):
+        from engine.worlds.from_gym.world import action_letters  # it needs Gymnasium
+
         usual = action_letters(world)
     return own_table.assess(run, make_task(world, **settings), actions, usual)

@@ -1,5 +1,6 @@
 """What the engine raises. Each message is fit to show a person as it stands."""
 
+import linecache
 import traceback
 
 
@@ -68,4 +69,5 @@ class LearnerError(QmazeError):
         if not theirs:
             return cls(what)
         file, line, _ = theirs[-1]
+        linecache.checkcache(file)  # it may have been edited since its last error
         return cls(f"{file}:{line}: {what}\n    {traceback.FrameSummary(file, line, '').line}")

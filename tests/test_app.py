@@ -278,12 +278,13 @@ async def test_n_step_sarsa_says_what_it_waits_for_and_what_its_target_holds():
         await app.sees("target −1 + 1 × (−2)", "the rewards since (−1, −1)")
 
 
-@pytest.mark.parametrize("algo", ["q-learning", "actor-critic"])
-async def test_a_large_maze_lets_go_of_what_it_has_replaced(algo):
+@pytest.mark.parametrize(("algo", "resets"), [("q-learning", 1), ("actor-critic", 2)])
+async def test_a_large_maze_lets_go_of_what_it_has_replaced(algo, resets):
+    """A learner that holds itself goes one change later."""
     async with playing(rows=111, cols=111, algo=algo) as app:
         await app.press("0", "s", "v")
         tracked = app.app.controller.session.tracked
         gone = [weakref.ref(x) for x in (tracked, tracked.progress, tracked.run.learner.table)]
         del tracked
-        await app.press("0", "s", "0")
+        await app.press(*["0", "s"] * resets)
         assert [each() for each in gone] == [None] * 3

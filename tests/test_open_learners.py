@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -245,3 +246,12 @@ def test_looking_at_a_policy_that_rolls_dice_changes_nothing():
     for run in watched, unwatched:
         run.train(3)
     assert_same(watched, unwatched)
+
+
+def test_an_error_shows_the_line_as_it_now_is():
+    for mistake in "1 / 0", "[][10]":
+        Path("mine.py").write_text(
+            f"import engine\nclass Mine(engine.Sarsa):\n    def end_episode(self): {mistake}\n"
+        )
+        with pytest.raises(engine.LearnerError, match=re.escape(mistake)):
+            engine.train(algo="mine.py:Mine")

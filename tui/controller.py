@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from engine.errors import QmazeError, Stuck
+from engine.training.run import Run
 from tui.dialogs import Dialog
 from tui.keys import Action, perform
 from tui.mode import Mode
@@ -92,8 +93,7 @@ class Controller:
             self.redraw()
 
         timer = asyncio.get_running_loop().call_later(PATIENCE, show)
-        learners = (each.run.learner for each in self.session.tracked_runs)
-        in_a_cycle = any(each.chooser is not each.exploration_rule for each in learners)
+        in_a_cycle = any(_may_hold_itself(each.run) for each in self.session.tracked_runs)
         gc.disable()  # a large table makes each collection a long pause, so it is kept out of them
         try:
             yield
@@ -101,7 +101,7 @@ class Controller:
             timer.cancel()
             self.message = None
             if self.session.run.mdp.states > LARGE:
-                if in_a_cycle:  # with its own `choose`, so only a collection frees it once replaced
+                if in_a_cycle:  # this frees the learners that were replaced before now
                     gc.unfreeze()
                     gc.collect()
                 gc.freeze()
@@ -118,3 +118,8 @@ class Controller:
 
     def redraw(self) -> None:
         self.shell.redraw(eager=not self.playback.moving)
+
+
+def _may_hold_itself(run: Run) -> bool:
+    """A user's learner may, and one with its own `choose` does. Only a collection frees those."""
+    return run.algorithm.own or run.learner.chooser is not run.learner.exploration_rule

@@ -78,7 +78,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         THEME.set(theme)
         controller = self.controller
         mode = self.controller.mode
-        (width, height) = self.app.size
+        width, height = self.app.size
         self.too_small.display = width < NARROWEST or height < LOWEST
         view = mode.view(eager)
         if not self.middle.has_class(view.layout):

@@ -70,7 +70,6 @@ class Maze:
         return f"<Maze: {self.rows}×{self.cols}>"
 
     def _repr_html_(self) -> str:
-
         return captioned(str(self), "")
 
     def __getitem__(self, cell: Cell) -> str:

@@ -173,6 +173,5 @@ def _with_negatives_attached(words: list[str]) -> list[str]:
 
 
 def _version() -> str:
-
     build = "compiled" if hasattr(Run, "__mypyc_attrs__") else "pure Python"
     return f"qmaze {version('qmaze')} ({build})"

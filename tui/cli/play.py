@@ -66,7 +66,6 @@ def run(args: Namespace, out: Output) -> int:
 
 
 def _open(args: Namespace, out: Output, level: Level | None, seed: int) -> int:
-
     return watch.show(Session([start()]), args, out, lambda it: PlayMode.start(it, level, seed))
 
 

@@ -113,7 +113,6 @@ def print_grid(
 
 
 def print_drawings(out: Output, drawings: Sequence[Drawing], height: int) -> None:
-
     THEME.set(out.theme)
     width = min(110, max(30, shutil.get_terminal_size().columns - 2))
     if blocks := [plots.plot(each, width, height) for each in drawings]:

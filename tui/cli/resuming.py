@@ -5,12 +5,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from engine.errors import SettingError
-from engine.saving.snapshot import NOT_SAVED
 from engine.training.run import Run
 from engine.training.schedule import Schedule
 from engine.worlds.world import World
 from tui.cli.options import LENGTHS, given, of_a_file
 from tui.cli.output import Output
+lazy from engine.saving.snapshot import NOT_SAVED
 lazy from engine.saving.storage import Group, open_groups
 lazy from engine.worlds.from_gym.arguments import gym_flags, parse_gym_args
 

@@ -182,7 +182,6 @@ class Edit(Working):
 
     @key("ctrl+s", "Save maze", "Save the maze as a file, for `--world FILE`.")
     def save(self) -> None:
-
         task = self.tracked.task
         chosen = task.chosen
 

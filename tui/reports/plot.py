@@ -22,9 +22,10 @@ from tui.reports import figures, slides, verdicts
 from tui.reports.plotting import require_matplotlib
 
 
-def plot(x: Any, ax: Any = None, *, show: str | Sequence[str] = (), by: str = "") -> Figure:
-    """A run, a solution, an assessment or a sweep. `show` picks its panels; `by` is a sweep's unit.
+def plot(x: Any, ax: Any = None, *, show: str | Sequence[str] = (), by: str = "") -> "Figure":  # noqa: UP037 (help() needs no matplotlib)
+    """A matplotlib Figure of a run, a solution, an assessment or a sweep.
 
+    `show` picks its panels, and `by` is a sweep's unit.
     Given axes, one or several, it draws a panel on each, and returns their figure.
     """
     require_matplotlib(own_process=False)

@@ -85,7 +85,6 @@ def _chart(axes: Any, chart: Chart) -> None:
 
 
 def _grid(axes: Any, grid: ValueGrid) -> None:
-
     maze, values, live = grid.task.maze, grid.solution.values, grid.task.mdp.live
     assert maze is not None
     shares = np.where(live, Scale.of(grid.colours_by.round(3)).share(values.round(3)), np.nan)

@@ -242,7 +242,7 @@ class TrackedRun:
             if progress.task is self.task and self.run is run:
                 self._note_arrival(progress)
                 self.progress = progress
-                (self.scene, self.front) = drawn
+                self.scene, self.front = drawn
                 self._drawn = stamp
 
         if states > LARGE:

@@ -15,7 +15,7 @@ from engine.support.wording import printable
 from tui.style.ascii import to_ascii
 from tui.style.theme import Colour, Ink, Theme
 
-THEME = ContextVar("LOOK", default=Theme())  # noqa: B039 (it is frozen)
+THEME = ContextVar("THEME", default=Theme())  # noqa: B039 (it is frozen)
 
 
 @dataclass(frozen=True)

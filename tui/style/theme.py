@@ -103,7 +103,6 @@ class Theme:
 
     @classmethod
     def detect(cls, *, dark: bool | None = True, ascii: bool = False) -> Theme:
-
         term = os.environ.get("TERM", "")
         depth = _DEPTHS[Console(force_terminal=True).color_system]
         if os.environ.get("NO_COLOR") or re.match(r"vt\d", term):

@@ -54,7 +54,7 @@ def in_doubt(usual: World, swapped: World) -> bool:
     assert usual.maze and swapped.maze
     if usual.maze.shape != swapped.maze.shape:
         return False
-    (rows, cols) = usual.maze.shape
+    rows, cols = usual.maze.shape
     ones = usual.maze.where(WALL)
     zeros = swapped.maze.where(WALL)
     walked = swapped.mdp(Settings()).reachable.reshape(rows, cols) | swapped.maze.where(GOAL)
