@@ -288,3 +288,11 @@ async def test_a_large_maze_lets_go_of_what_it_has_replaced(algo, resets):
         del tracked
         await app.press(*["0", "s"] * resets)
         assert [each() for each in gone] == [None] * 3
+
+
+async def test_undoing_into_a_world_that_cannot_be_edited_ends_the_editing():
+    async with playing("max-bias") as app:
+        await app.app.controller.session.choose_world(None)
+        await app.press("m", "u")
+        await app.sees("Undid the change of world")
+        assert app.app.controller.mode is app.app.controller.home

@@ -69,6 +69,9 @@ class Edit(Working):
         return self.tracked.task.maze
 
     async def restored(self) -> None:
+        if self.session.task.world.table is not None:
+            self.controller.open(self.controller.home)
+            return
         self._cursor = min(self._cursor, self.tracked.run.mdp.states - 1)
         self._brush = self._brush if self._brush in brushes(self._maze) else "w"
 
