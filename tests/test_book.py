@@ -192,3 +192,11 @@ def test_the_books_own_names_find_a_figure():
 
 def test_variants_that_a_what_if_makes_alike_become_one():
     assert [x.label for x in book.load("8.2").what_if({"algo": "sarsa"}).variants] == ["algo sarsa"]
+
+
+def test_a_measure_past_the_end_is_named(qmaze):
+    Path("late.toml").write_text(
+        'title = "Late"\nworld = "dyna"\nseeds = 2\nmeasures = ["steps at episode 9"]\n'
+        'variant = [{ label = "short", episodes = 3 }]\n[[panel]]\ncurve = "steps"'
+    )
+    assert "No run gave 'steps at episode 9'" in qmaze("book late.toml --jobs 1")[1]

@@ -18,7 +18,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 @pytest.mark.slow
 @each_page
-def test_examples_run(page):
+def test_examples_run(page, capsys):
     """A block with a title is a file. The page's Python is one script, run after its commands."""
     script = []
     for info, body in re.findall(r"^```(.*)\n((?s:.*?))^```", page.read_text(), re.MULTILINE):
@@ -31,6 +31,7 @@ def test_examples_run(page):
                 r"^qmaze ((?:train|solve|sweep|book|check|play.* --\w+)\b.*)", body, re.MULTILINE
             ):
                 assert main(shlex.split(line, comments=True)) == 0, line
+                assert not (line.startswith("book") and "✗" in capsys.readouterr().out), line
     Path("example.py").write_text("\n".join(script))
     done = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

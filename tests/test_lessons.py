@@ -278,3 +278,8 @@ def test_a_map_is_read_with_the_moves_that_are_used_on_it(tmp_path, stage):
 def test_a_mistake_is_given_its_line(mine):
     with pytest.raises(QmazeError, match=r"mine.toml:11:1: part 1: seeds"):
         mine("seeds = 3", "seeds = 0")
+
+
+def test_a_lessons_map_is_offered_no_flags(mine):
+    with pytest.raises(QmazeError, match=r"toml:10:1: .*no goal. Mark it with G.$"):
+        mine("S..G", "S...")

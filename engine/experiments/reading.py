@@ -87,11 +87,11 @@ def read_its_world(section: Section, folder: Path, moves: str | None) -> World |
 
 
 def _drawn_world(section: Section, moves: str | None) -> World:
-    how = Reading(rules=Settings(moves=moves or Settings.moves))
+    how = Reading(rules=Settings(moves=moves or Settings.moves), takes_flags=False)
     try:
         return replace(read_maze(pasted(section.get("map", str)), how), note="")
     except Fault as fault:
-        raise section.refusal(str(fault.within("map"))) from None
+        raise section.refusal(str(fault.within("map")), "map") from None
 
 
 def _named_world(section: Section, folder: Path, moves: str | None) -> World:

@@ -14,6 +14,7 @@ from engine.game.rules import read_answer
 from engine.options import SETTINGS
 from engine.settings import MAZE, RULES, Options, Settings, find
 from engine.training.task import Task
+from engine.worlds.formats.reading import Reading
 from engine.worlds.formats.source import Fault
 from engine.worlds.formats.toml import Section
 from engine.worlds.formats.world_file import read_layout
@@ -101,7 +102,7 @@ def _start(file: Section, folder: Path, forced: Options) -> Task:
     with section.blamed():
         learners.built_in_name(settings.get("algo", Settings.algo), _NO_CODE)
     if own:
-        world = read_layout(file, settings.get("moves", Settings.moves))
+        world = read_layout(file, settings.get("moves", Settings.moves), Reading(takes_flags=False))
         variant = Variant(LEARNER, world, settings)
     else:
         variant = read_variant(replace(section, table={"label": LEARNER}), named, folder, settings)

@@ -127,7 +127,7 @@ class Race(Working):
         with self.controller.notice("Forgetting"):
             await self.session.reset(2)
 
-    @key("r", "New maze", "Start both on the next seed.")
+    @key("r", "Next seed", "Start both on the next seed.")
     async def new_maze(self) -> None:
         with self.controller.notice("Making a maze"):
             await self.session.new_maze()

@@ -21,7 +21,14 @@ def method(study: Study) -> str:
         return "Exact values, with the moves that are greedy on them."
     if study.seeds_done < 2:
         return "One seed, so there is no band." if study.seeds_done else "No run has finished."
-    return f"Means over {count(study.seeds_done, 'seed')}, with 95% bands."
+    told = f"Means over {count(study.seeds_done, 'seed')}, with 95% bands."
+    if blank := [x.heading for x in study.figure.measures if _never_read(study, x)]:
+        told += f" No run gave {' or '.join(map(repr, blank))}: is it past their end?"
+    return told
+
+
+def _never_read(study: Study, measure: Measure) -> bool:
+    return all(math.isnan(runs.estimate(measure).mean) for runs in study.results)
 
 
 def table(study: Study) -> list[list[str]]:

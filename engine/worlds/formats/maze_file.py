@@ -12,6 +12,7 @@ from engine.settings import MAX_SIDE
 from engine.support.wording import count
 from engine.worlds.formats import drawing, headers, literals, tokens
 from engine.worlds.formats.guesses import ONE_IS_WALL, ZERO_IS_WALL, in_doubt, legends_to_try
+from engine.worlds.formats.legends import ROLES
 from engine.worlds.formats.reading import Reading, UnknownSymbol, Unmarked, tiled
 from engine.worlds.formats.source import PAST_THE_LIMIT, Fault, numbered
 from engine.worlds.formats.tokens import Grid
@@ -33,6 +34,10 @@ def read_maze(source: Grid, how: Reading) -> World:
     try:
         world = tiled(grid, how)
     except Fault as fault:
+        if not how.takes_flags:
+            if isinstance(fault, Unmarked):
+                raise Fault(f"there is no {fault.end}. Mark it with {ROLES[fault.end]}.") from None
+            raise
         guesses = islice(legends_to_try(counts, how), 1 + _MOST_TRIED // counts.total())
         found = filter(None, (_tried(source, how, each) for each in guesses))
         offers = "\nor with ".join(_spelt(each) for each, _ in islice(found, 2))

@@ -31,6 +31,7 @@ class Reading:
     rules: Settings = field(default_factory=Settings)  # under which a goal must be within reach
     needs_goal: bool = True
     from_python: bool = False
+    takes_flags: bool = True  # a map in a lesson, a figure or a level must say it all itself
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -45,7 +46,7 @@ class Reading:
 class Unmarked(Fault):
     def __init__(self, end: str, guess: Cell) -> None:
         super().__init__(f"there is no {end}. Mark it, or give --{end} ROW,COL.")
-        self.guess = {end: guess}
+        self.end, self.guess = end, {end: guess}
 
 
 class UnknownSymbol(Fault):

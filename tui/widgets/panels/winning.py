@@ -32,7 +32,10 @@ def card(
         muted(f"   Sutton & Barto {level.book}" if level.book else ""),
     )
     share = rules.line_to_share(level, answer)
-    missed = [aim for earned, aim, _ in levels.aims(level, result, result.cost) if not earned]
+    if answer.file:
+        share += "\nSend your file with it."
+    aims = levels.aims(level, result, result.cost)
+    missed = [f"{aim} ({standing})" for earned, aim, standing in aims if not earned]
     parts = [
         [title, *wrapped(level.moral, room)] if level.moral else [title],
         [row for aim in missed for row in wrapped(f"☆ {aim}", room, Ink.MUTED)],
