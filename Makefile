@@ -62,7 +62,9 @@ SOURCE := pyproject.toml setup.py $(shell find engine tui -name '*.py' -o -name 
 	QMAZE_COMPILE=1 $(@D)/bin/python -m pip install -q .
 	@touch $@
 
+# bettermdptools asks for an older Python and numpy, and for pygame. What is timed needs none.
 .venv-peers/.built: $(SOURCE)
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install -q . bettermdptools table-rl
+	$(@D)/bin/python -m pip install -q '.[gym]' tqdm
+	$(@D)/bin/python -m pip install -q --no-deps --ignore-requires-python bettermdptools table-rl
 	@touch $@
