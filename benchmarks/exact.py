@@ -39,7 +39,7 @@ def ours(mdp: engine.MDP, gamma: float) -> Floats:
 
 
 def main() -> None:
-    header("Wind 0.1", "γ", "qmaze", "scipy", "Ratio")
+    header("Wind 0.1", "γ", "qmaze", "scipy", "Share of its time")
     for side in 201, 501:
         for braid in 0, 0.3:
             task = engine.make_task(rows=side, cols=side, braid=braid, wind=0.1, seed=UNSEEN_SEED)

@@ -41,8 +41,9 @@ def learners() -> None:
     header("Thousand steps a second", *worlds)
     ways = {algo: {"algo": algo} for algo in BUILT_IN}
     ways |= {f"q-learning, {rule}": {"explore": rule} for rule in ("softmax", "ucb")}
-    for name, way in ways.items():
-        row(name, *(_rate(**way, **settings) for settings in worlds.values()))
+    columns = [_rates([way | world for way in ways.values()]) for world in worlds.values()]
+    for name, *rates in zip(ways, *columns, strict=True):
+        row(name, *rates)
 
     kinds: dict[str, dict[str, Any]] = {
         "Plain": {"world": "dyna"},
@@ -52,12 +53,14 @@ def learners() -> None:
         "Two-step episodes": {"world": "max-bias"},
     }
     header("Thousand steps a second", *kinds)
-    row("q-learning", *(_rate(algo="q-learning", **each) for each in kinds.values()))
+    row("q-learning", *_rates([{"algo": "q-learning", **each} for each in kinds.values()]))
 
 
-def _rate(**settings: Any) -> str:
-    run = engine.start(seed=UNSEEN_SEED, **settings)
-    return f"{40 / best_time(partial(run.advance, 40_000)):,.0f}"
+def _rates(settings: list[dict[str, Any]]) -> list[str]:
+    """In turns, so that a noisy moment does not fall on one of them."""
+    runs = [engine.start(seed=UNSEEN_SEED, **each) for each in settings]
+    rounds = [[best_time(partial(run.advance, 25_000), 1) for run in runs] for _ in range(5)]
+    return [f"{25 / min(times):,.0f}" for times in zip(*rounds, strict=True)]
 
 
 def scaling(folder: Path) -> None:

@@ -5,7 +5,6 @@ import json
 from benchmarks.common import HERE, PEERS, header, output, row
 
 _NAMES = {
-    "numpy q-learning": "the usual numpy loop",
     "tutorial": "Gymnasium's tutorial loop",
     "bettermdptools": "bettermdptools",
     "table-rl": "table-rl",
@@ -17,6 +16,6 @@ def main() -> None:
     for world, rates in json.loads(output(PEERS / "python", HERE / "contenders.py")).items():
         row(world, *(f"{rates['qmaze q-learning'] / rates[peer]:.1f}" for peer in _NAMES))
 
-    header("Job", "qmaze", "bettermdptools", "Ratio")
+    header("Job", "qmaze", "bettermdptools", "Times as quick")
     for job, (ours, theirs) in json.loads(output(PEERS / "python", HERE / "jobs.py")).items():
         row(job, f"{ours:.2f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}")
