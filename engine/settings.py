@@ -10,7 +10,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import SettingError
-from engine.support.wording import did_you_mean, flag, quoted
+from engine.support.wording import dashed, did_you_mean, flag, quoted
 
 Value = bool | int | float | str
 Options = Mapping[str, Any]  # some settings, by flag name with underscores
@@ -66,7 +66,7 @@ class Setting:
                 raise self._refusal(f"{text!r} is neither")
             return _TRUTH[text.lower()]
         if self.choices:
-            if (name := text.lower().replace("_", "-")) not in self.choices:
+            if (name := dashed(text.lower())) not in self.choices:
                 problem = f"{quoted(text)} is unknown. {did_you_mean(name, self.choices)}"
                 raise SettingError(self.name, problem)
             return name

@@ -77,7 +77,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def show(self, theme: Theme, eager: bool) -> None:
         THEME.set(theme)
         controller = self.controller
-        mode = self.controller.mode
+        mode = controller.mode
         width, height = self.app.size
         self.too_small.display = width < NARROWEST or height < LOWEST
         view = mode.view(eager)

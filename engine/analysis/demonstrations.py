@@ -34,7 +34,7 @@ Rounds = Iterator[list[Estimate]]
 def value_iteration(task: Task, exact: Solution) -> Rounds:
     """From V = 0. Each sweep is a contraction, so after k the error is within γᵏ of the first."""
     gamma = task.settings.gamma
-    sweeps = dynamic_programming.value_iteration(task.mdp, task.settings.gamma)
+    sweeps = dynamic_programming.value_iteration(task.mdp, gamma)
     solution = _from_values(task, np.zeros(task.mdp.states))
     bound = first = _error(task, solution.values, exact.values)
     while (error := _error(task, solution.values, exact.values)) > 1e-9 * first:

@@ -10,7 +10,7 @@ from engine.game.daily import puzzle
 from engine.game.level import Level, Source
 from engine.game.reading import read
 from engine.support.files import names_a_file
-from engine.support.wording import did_you_mean, no_such
+from engine.support.wording import dashed, did_you_mean, no_such
 from engine.worlds.formats.source import Fault, read_text
 from engine.worlds.formats.toml import Section
 
@@ -39,7 +39,7 @@ def contents() -> list[Entry]:
 
 def load(name: str) -> Level:
     """A built-in level's name beats a file's: write ./coin for the file."""
-    key, paths = name.strip().lower().replace("_", "-"), _paths()
+    key, paths = dashed(name.strip().lower()), _paths()
     key = next((each for each, path in paths.items() if _number(path) == key), key)
     if key in paths:
         return read(Source(key, read_text(paths[key]), str(paths[key].parent), ours=True))

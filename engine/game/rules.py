@@ -12,7 +12,7 @@ from engine.errors import QmazeError, SettingError
 from engine.game.answer import STEPS, Answer, tile_name
 from engine.game.level import Knob, Level
 from engine.settings import Settings, Value
-from engine.support.wording import count, quoted, setting_text
+from engine.support.wording import count, dashed, quoted, setting_text
 from engine.worlds.maze import Cell
 from engine.worlds.tiles import FLOOR
 from engine.worlds.world import World
@@ -45,7 +45,7 @@ def read_answer(level: Level, text: str) -> Answer:
     symbols = {tile_name(each): each for each in level.paint}
     for word in re.sub(r"\s*([=,])\s*", r"\1", text).split():
         name, equals, value = word.partition("=")
-        key: object = name.lower().replace("_", "-").lstrip("-")
+        key: object = dashed(name.lower()).lstrip("-")
         if equals and name in symbols:
             key = cell = _cell(word, value)
             answer = answer.placing(cell, symbols[name])

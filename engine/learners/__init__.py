@@ -16,7 +16,7 @@ from engine.learners.q_learning import QLearning
 from engine.learners.sarsa import Sarsa
 from engine.learners.sarsa_lambda import SarsaLambda
 from engine.settings import CORE
-from engine.support.wording import did_you_mean
+from engine.support.wording import dashed, did_you_mean
 
 BUILT_IN = {
     "q-learning": Algorithm(QLearning),
@@ -62,7 +62,7 @@ def built_in_name(algo: str, why_no_code: str) -> str:
 
 def spelling(algo: str) -> str:
     """Dyna Q+ is dyna-q-plus."""
-    return algo.lower().replace("_", "-").replace(" ", "-").replace("+", "-plus")
+    return dashed(algo.lower()).replace(" ", "-").replace("+", "-plus")
 
 
 def _known(algo: str, choices: list[str]) -> str:

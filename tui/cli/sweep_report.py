@@ -9,7 +9,7 @@ from engine.experiments.experiment import Runs
 from engine.experiments.statistics import Estimate
 from engine.experiments.sweeps import Sweep, endless, estimate, unsolved
 from engine.options import SETTINGS, no_effect, used_by
-from engine.support.wording import count, number, setting_text, share
+from engine.support.wording import count, dashed, number, setting_text, share
 from tui.cli import printing
 from tui.cli.output import Output
 from tui.widgets import plots
@@ -75,7 +75,7 @@ def _print_differences(out: Output, sweep: Sweep, shown: dict[str, Runs], used: 
     if not differing:
         return
     out.heading("\nThe rows also differ in these defaults. A flag would hold one still.")
-    rows = [["", *(name.replace("_", "-") for name in differing), "steps taken"]]
+    rows = [["", *(dashed(name) for name in differing), "steps taken"]]
     for row, (mark, each) in enumerate(shown.items()):
         ends = (dict.fromkeys(map(setting_text, spans[row][name])) for name in differing)
         rows.append([mark, *map(" to ".join, ends), number(estimate(each, "steps").mean)])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine import QmazeError
 from engine.support.files import names_a_file
-from engine.support.wording import did_you_mean, no_such
+from engine.support.wording import dashed, did_you_mean, no_such
 from tui.lessons.lesson import Lesson
 from tui.lessons.reading import read
 
@@ -21,7 +21,7 @@ def load(name: str | PathLike[str]) -> Lesson:
     """A built-in lesson's name or number beats a file's: write ./wave for the file."""
     course = _course()
     numbers = {str(number): each for number, each in enumerate(course, start=1)}
-    key = name.strip().lower().replace("_", "-") if isinstance(name, str) else ""
+    key = dashed(name.strip().lower()) if isinstance(name, str) else ""
     key = numbers.get(key.lstrip("0"), key)
     if key in course:
         return read(course[key], key)

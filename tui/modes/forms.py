@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.errors import QmazeError, SettingError
 from engine.options import known_to, used_by
 from engine.settings import AUTO, CORE, LEARNING, MAZE, RULES, Setting
-from engine.support.wording import setting_text
+from engine.support.wording import dashed, setting_text
 from engine.training.task import FIXED, Task
 from tui.controller import Controller
 from tui.dialogs import Choice, Field, Form, Picker, Question
@@ -89,7 +89,7 @@ def closing(controller: Controller, form: Form) -> Iterator[None]:
     try:
         yield
     except SettingError as error:
-        form.refuse(f"{error.name.replace('_', '-')}: {error.problem}", error.name)
+        form.refuse(f"{dashed(error.name)}: {error.problem}", error.name)
     except OSError as error:
         form.refuse(f"Cannot write there: {error.strerror}.")
     except QmazeError as error:

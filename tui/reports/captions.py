@@ -28,7 +28,7 @@ def method(study: Study) -> str:
 
 
 def _never_read(study: Study, measure: Measure) -> bool:
-    return all(math.isnan(runs.estimate(measure).mean) for runs in study.results)
+    return all(math.isnan(value) for runs in study.results for value in runs.values(measure.name))
 
 
 def table(study: Study) -> list[list[str]]:

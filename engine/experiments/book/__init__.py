@@ -8,7 +8,7 @@ from engine.errors import QmazeError
 from engine.experiments.book.figure import Figure
 from engine.experiments.book.reading import read
 from engine.support.files import names_a_file
-from engine.support.wording import did_you_mean, no_such
+from engine.support.wording import dashed, did_you_mean, no_such
 from engine.worlds.formats.source import read_text
 from engine.worlds.formats.toml import Section
 
@@ -53,7 +53,7 @@ def load(name: str | PathLike[str]) -> Figure:
 
 def path_of(name: str | PathLike[str]) -> Path:
     """A built-in figure's name beats a file's: write ./cliff for the file."""
-    key = name.strip().lower().replace("_", "-") if isinstance(name, str) else ""
+    key = dashed(name.strip().lower()) if isinstance(name, str) else ""
     if key in NAMES:
         return _FOLDER / f"{key}.toml"
     if not isinstance(name, str) or names_a_file(name):

@@ -10,7 +10,7 @@ from engine.experiments.measures import Curve, Measure
 from engine.experiments.variant import Variant
 from engine.options import ONE_OVER_N, merged, steps_by_one_over_n, used_by
 from engine.settings import Options
-from engine.support.wording import setting_text
+from engine.support.wording import dashed, setting_text
 from engine.worlds.world import World
 
 SCALE = "scale"  # may go across a figure as a setting does: each cell is made so many to a side
@@ -58,7 +58,7 @@ class Across(NamedTuple):
     values: Sequence[Any]
 
     def label(self, variant: Variant, value: object) -> str:
-        return f"{variant.label}, {self.name.replace('_', '-')} {setting_text(value)}"
+        return f"{variant.label}, {dashed(self.name)} {setting_text(value)}"
 
     def variant(self, variant: Variant, value: Any) -> Variant:
         label, world = self.label(variant, value), variant.world
@@ -152,4 +152,4 @@ def _described(variant: Variant) -> dict[str, str]:
     }
     if steps_by_one_over_n(task.algorithm, task.settings):
         values["alpha"] = ONE_OVER_N
-    return {name: f"{name.replace('_', '-')} {setting_text(x)}" for name, x in values.items()}
+    return {name: f"{dashed(name)} {setting_text(x)}" for name, x in values.items()}

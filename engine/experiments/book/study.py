@@ -15,6 +15,7 @@ from engine.experiments.claims import Verdict
 from engine.experiments.experiment import Experiment, Runs
 from engine.experiments.measures import Curve, Measure
 from engine.experiments.sweeps import MOST_RUNS
+from engine.support.wording import dashed
 from engine.training.task import Task
 
 
@@ -96,7 +97,7 @@ class Study(Experiment):
         if not (series := self._numbered([*self._lines(panel, panel.measure)])):
             return None
         assert self.figure.across
-        by, kind = self.figure.across.name.replace("_", "-"), panel.measure.kind
+        by, kind = dashed(self.figure.across.name), panel.measure.kind
         exact = (
             replace(x, label=_label(each)) for each in panel.exact for x in self._lines(panel, each)
         )

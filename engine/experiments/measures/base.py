@@ -11,6 +11,7 @@ from engine.experiments.statistics import Estimate, mean_of, median_of, share_of
 from engine.experiments.trial import Gauge, Trial
 from engine.support import wording
 from engine.support.arrays import Floats
+from engine.support.wording import dashed
 
 NOTHING = math.nan  # the measure does not apply to this run, which the mean then leaves out
 NEVER = math.inf
@@ -60,7 +61,7 @@ def measure[Reader: Callable[[Trial], Any]](
     """Register a function under its own name, with its docstring as the help."""
 
     def register(read: Reader) -> Reader:
-        name = read.__name__.replace("_", "-")
+        name = dashed(read.__name__)
         MEASURES[name] = Measure(name, heading, read.__doc__ or "", read, kind, **more)
         return read
 

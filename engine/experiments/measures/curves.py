@@ -11,6 +11,7 @@ from engine.experiments.measures.base import NOTHING, Measure
 from engine.experiments.trial import Gauge, Trial
 from engine.mdp import policies
 from engine.support.arrays import Floats
+from engine.support.wording import dashed
 
 UNITS = "episode", "step"
 
@@ -90,7 +91,7 @@ Reader = Callable[[Trial], Trace]
 
 def curve(title: str, **more: Any) -> Callable[[Reader], Reader]:
     def register(read: Reader) -> Reader:
-        name = read.__name__.replace("_", "-")
+        name = dashed(read.__name__)
         CURVES[name] = Curve(name, title, read.__doc__ or "", read, **more)
         return read
 
